@@ -1,0 +1,88 @@
+// Package ids numbers and sorts millions of ids in a few bytes each, with no
+// pointer for the garbage collector to follow.
+package ids
+
+import (
+	"bytes"
+	"hash/maphash"
+)
+
+// A List holds ids by number. The zero List is empty.
+type List struct {
+	text []byte
+	ends []int
+}
+
+// Len returns how many ids there are.
+func (l *List) Len() int { return len(l.ends) }
+
+// At returns the id with a number.
+func (l *List) At(number int) []byte {
+	start := 0
+	if number > 0 {
+		start = l.ends[number-1]
+	}
+	return l.text[start:l.ends[number]:l.ends[number]]
+}
+
+func (l *List) append(id []byte) {
+	l.text = append(l.text, id...)
+	l.ends = append(l.ends, len(l.text))
+}
+
+// A Table numbers ids from 0 as it first meets them. The zero Table is empty.
+type Table struct {
+	List
+	// Each used slot holds 32 bits of the id's hash, then its number plus one.
+	slots []uint64
+}
+
+var seed = maphash.MakeSeed()
+
+// Find returns the number of an id, if it has one.
+func (t *Table) Find(id []byte) (number int, found bool) {
+	if t.Len() == 0 {
+		return 0, false
+	}
+	slot, _ := t.slot(id)
+	return int(uint32(*slot)) - 1, *slot != 0
+}
+
+// Add returns the number of an id, and whether the id is new.
+func (t *Table) Add(id []byte) (number int, added bool) {
+	if 4*t.Len() >= 3*len(t.slots) {
+		t.grow()
+	}
+	slot, hash := t.slot(id)
+	if added = *slot == 0; added {
+		t.append(id)
+		*slot = hash<<32 | uint64(t.Len())
+	}
+	return int(uint32(*slot)) - 1, added
+}
+
+// slot returns the slot that holds id, or the free one that it belongs in.
+func (t *Table) slot(id []byte) (slot *uint64, hash uint64) {
+	hash = maphash.Bytes(seed, id) >> 32
+	for at := hash; ; at++ {
+		slot = &t.slots[at&uint64(len(t.slots)-1)]
+		if *slot == 0 || *slot>>32 == hash && bytes.Equal(t.At(int(uint32(*slot))-1), id) {
+			return slot, hash
+		}
+	}
+}
+
+func (t *Table) grow() {
+	slots := make([]uint64, max(2*len(t.slots), 64))
+	mask := uint64(len(slots) - 1)
+	for _, slot := range t.slots {
+		if slot != 0 {
+			at := slot >> 32
+			for slots[at&mask] != 0 {
+				at++
+			}
+			slots[at&mask] = slot
+		}
+	}
+	t.slots = slots
+}

@@ -1,0 +1,117 @@
+// Package spool keeps records in the order they were read, the first in memory
+// and the rest in a temporary file, so that memory does not grow with their text.
+package spool
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/gradebox/gradebox/graders/canon"
+)
+
+// A Ref names a record in a Spool. No record has the zero Ref.
+type Ref int64
+
+// A Record is some values and the place that they were read from.
+type Record struct {
+	File, Line int
+	Values     []canon.Value
+}
+
+// A Spool is an append-only store. Reads may run together, but not with Append.
+type Spool struct {
+	memory int      // how much stays in head
+	head   []byte   // the first records
+	file   *os.File // the next ones
+	filed  int64    // the length of file
+	tail   []byte   // the last ones, not yet in file
+}
+
+const (
+	lengthSize = 4
+	tailSize   = 256 << 10
+)
+
+// New returns a Spool that keeps about memory bytes before it uses a file.
+func New(memory int) *Spool { return &Spool{memory: memory, head: make([]byte, 1, 64<<10)} }
+
+// End returns the Ref that the next record will get.
+func (s *Spool) End() Ref { return Ref(int64(len(s.head)+len(s.tail)) + s.filed) }
+
+// Append stores a copy of a record.
+func (s *Spool) Append(record Record) (Ref, error) {
+	ref := s.End()
+	if len(s.head) < s.memory {
+		if cap(s.head)-len(s.head) < 4<<10 {
+			s.head = slices.Grow(s.head, min(3*len(s.head), s.memory-len(s.head))+8<<10)
+		}
+		s.head = encode(s.head, record)
+		return ref, nil
+	}
+	if s.tail = encode(s.tail, record); len(s.tail) < tailSize {
+		return ref, nil
+	}
+	if err := s.flush(); err != nil {
+		return 0, fmt.Errorf("cannot keep the records in %s; free some space there, or set TMPDIR: %w", os.TempDir(), err)
+	}
+	return ref, nil
+}
+
+func (s *Spool) flush() (err error) {
+	if s.file == nil {
+		if s.file, err = os.CreateTemp("", "gradebox-spool-"); err != nil {
+			return err
+		}
+		// With no name the file cannot outlive a kill. Windows refuses, so Close tries again.
+		_ = os.Remove(s.file.Name())
+	}
+	_, err = s.file.Write(s.tail)
+	s.filed += int64(len(s.tail))
+	s.tail = s.tail[:0]
+	return err
+}
+
+// Close frees the temporary file.
+func (s *Spool) Close() error {
+	if s.file == nil {
+		return nil
+	}
+	err := s.file.Close()
+	if gone := os.Remove(s.file.Name()); !errors.Is(gone, os.ErrNotExist) {
+		err = errors.Join(err, gone)
+	}
+	s.file = nil
+	return err
+}
+
+func encode(to []byte, record Record) []byte {
+	start := len(to)
+	to = append(to, 0, 0, 0, 0)
+	to = binary.AppendUvarint(to, uint64(record.File))
+	to = binary.AppendUvarint(to, uint64(record.Line))
+	for _, value := range record.Values {
+		to = binary.AppendUvarint(to, uint64(len(value.Data))<<2|uint64(value.Kind))
+		to = append(to, value.Data...)
+	}
+	binary.LittleEndian.PutUint32(to[start:], uint32(len(to)-start))
+	return to
+}
+
+func decode(from []byte, into *Record) {
+	from = from[lengthSize:binary.LittleEndian.Uint32(from)]
+	next := func() int {
+		number, size := binary.Uvarint(from)
+		from = from[size:]
+		return int(number)
+	}
+	into.File, into.Line, into.Values = next(), next(), into.Values[:0]
+	for len(from) > 0 {
+		header := next()
+		size := header >> 2
+		into.Values = append(into.Values, canon.Value{Kind: canon.Kind(header & 3), Data: from[:size:size]})
+		from = from[size:]
+	}
+}

@@ -1,0 +1,59 @@
+package spool
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/gradebox/gradebox/graders/canon"
+)
+
+func TestRecordsComeBackFromMemoryFileAndTail(t *testing.T) {
+	temp := t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	random := rand.New(rand.NewPCG(1, 2))
+	spool := New(10_000)
+	reader := spool.Reader()
+	var records []Record
+	var refs []Ref
+	check := func(i int, until Ref) {
+		got, err := reader.Read(refs[i], until)
+		if err != nil {
+			t.Fatal(err)
+		}
+		same := func(a, b canon.Value) bool { return a.Kind == b.Kind && bytes.Equal(a.Data, b.Data) }
+		if want := records[i]; got.File != want.File || got.Line != want.Line || !slices.EqualFunc(got.Values, want.Values, same) {
+			t.Fatalf("record %d came back changed", i)
+		}
+	}
+	for i := range 3000 {
+		record := Record{File: i % 3, Line: i * 1000}
+		for range random.IntN(4) {
+			size := random.IntN(1 << random.IntN(13))
+			if i%1000 == 500 {
+				size = 2 * tailSize
+			}
+			record.Values = append(record.Values, canon.Value{Kind: canon.Kind(random.IntN(3)), Data: bytes.Repeat([]byte{byte(i)}, size)})
+		}
+		ref, err := spool.Append(record)
+		if err != nil || ref == 0 {
+			t.Fatal(ref, err)
+		}
+		records, refs = append(records, record), append(refs, ref)
+		check(random.IntN(i+1), 0)
+	}
+	for i := range records {
+		check(i, spool.End())
+	}
+	if spool.filed == 0 {
+		t.Fatal("the file was never used")
+	}
+	if err := spool.Close(); err != nil {
+		t.Fatal(err)
+	}
+	if left, _ := os.ReadDir(temp); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
