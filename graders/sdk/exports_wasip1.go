@@ -1,0 +1,127 @@
+package sdk
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+// The structures of the ABI, which docs/abi.md describes. Go's pointers take
+// eight bytes in WebAssembly and the ABI's four, so addresses are integers.
+type (
+	span  struct{ address, length uint32 }
+	field struct {
+		kind Kind
+		span
+	}
+	part struct {
+		name  span
+		score float64
+	}
+	reply struct {
+		status              Status
+		flags               uint32
+		score               float64
+		note, parts, counts span
+	}
+)
+
+const noMatchFlag = 1
+
+// One variable, so that a record writes to few of the sandbox's memory cards.
+var state struct {
+	reply reply
+	grade func(Record) Result
+	// These keep what the host points into from the collector.
+	result  Result
+	parts   []part
+	buffers [][]byte
+}
+
+//go:wasmexport gradebox_v1_alloc
+func alloc(size uint32) unsafe.Pointer {
+	buffer := make([]byte, size)
+	state.buffers = append(state.buffers, buffer)
+	return unsafe.Pointer(unsafe.SliceData(buffer))
+}
+
+//go:wasmexport gradebox_v1_configure
+func configure(request unsafe.Pointer) unsafe.Pointer {
+	fields := (*[2]field)(request)
+	name, options := fields[0].value(request).Data, fields[1].value(request)
+	factory := served[name]
+	if factory == nil {
+		return answer(Result{Status: Error, Note: "the module serves no grader named " + Quote(name) + ": call sdk.Serve in an init function"})
+	}
+	grader, err := factory.Configure(options)
+	if err != nil {
+		return answer(Result{Status: Error, Note: err.Error()})
+	}
+	state.grade = grader.Grade
+	warmUp(grader)
+	return answer(Result{Note: grader.json(name)})
+}
+
+//go:wasmexport gradebox_v1_grade
+func grade(request unsafe.Pointer) unsafe.Pointer {
+	fields := (*[3]field)(request)
+	return answer(state.grade(Record{fields[0].value(request), fields[1].value(request), fields[2].value(request)}))
+}
+
+// value returns the field, whose bytes are in the same buffer as the request.
+func (f *field) value(request unsafe.Pointer) Value {
+	data := unsafe.Add(request, f.address-uint32(uintptr(request)))
+	return Value{f.kind, unsafe.String((*byte)(data), f.length)}
+}
+
+func answer(result Result) unsafe.Pointer {
+	state.result, state.parts = result, nil
+	if len(result.Parts) > 0 {
+		state.parts = make([]part, len(result.Parts))
+		for i, p := range result.Parts {
+			state.parts[i] = part{spanOf(unsafe.StringData(p.Name), len(p.Name)), p.Score}
+		}
+	}
+	state.reply = reply{
+		status: result.Status,
+		score:  result.Score,
+		note:   spanOf(unsafe.StringData(result.Note), len(result.Note)),
+		parts:  spanOf(unsafe.SliceData(state.parts), len(state.parts)),
+		counts: spanOf(unsafe.SliceData(result.Counts), len(result.Counts)),
+	}
+	if result.NoMatch {
+		state.reply.flags = noMatchFlag
+	}
+	return unsafe.Pointer(&state.reply)
+}
+
+func spanOf[T any](first *T, length int) span {
+	return span{uint32(uintptr(unsafe.Pointer(first))), uint32(length)}
+}
+
+// warmUp leaves the runtime ready for the snapshot. Work that it has not done
+// by then, such as growing memory or the stack, is repeated for every record.
+func warmUp(grader Grader) {
+	const headroom = 1 << 20
+	sink = make([]byte, headroom)
+	sink = nil
+	runtime.GC()
+	growStack(32)
+	for size := 8; size <= 4096; size += max(8, size/16&^7) {
+		sink = make([]byte, size)
+		sink = make([]*byte, size/8)
+	}
+	for _, record := range grader.WarmUp {
+		grader.Grade(record)
+	}
+}
+
+var sink any
+
+//go:noinline
+func growStack(kibibytes int) byte {
+	var frame [1024]byte
+	if kibibytes > 0 {
+		frame[kibibytes] = growStack(kibibytes - 1)
+	}
+	return frame[kibibytes/2]
+}
