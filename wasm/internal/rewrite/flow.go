@@ -1,0 +1,126 @@
+package rewrite
+
+import "github.com/gradebox/gradebox/wasm/internal/format"
+
+// A step is a reachable instruction, with the neighbours that it shares a value with.
+type step struct {
+	format.Instr
+	source   int // the step that made its first operand, or unknown
+	consumer int // the step that alone uses its result, or unknown
+}
+
+const unknown = -1
+
+// A flow is the steps of one function.
+type flow struct {
+	steps  []step
+	height int // the most operands on the stack at once
+
+	stack  []int // the step that made each operand, or unknown
+	blocks []block
+}
+
+type block struct {
+	floor           int // the operands beneath the block's own
+	params, results int
+	labelArity      int
+}
+
+// trace follows the operands of a valid function, and drops code that follows an unconditional jump.
+func (f *flow) trace(m *format.Module, fn *format.Func) {
+	results := len(m.Types[fn.Type].Results)
+	*f = flow{steps: f.steps[:0], stack: f.stack[:0], blocks: append(f.blocks[:0], block{results: results, labelArity: results})}
+	dead := 0 // in dead code: one more than the blocks opened there
+	for in := range fn.Body.All() {
+		switch {
+		case dead == 0:
+		case in.Op == format.Block, in.Op == format.Loop, in.Op == format.If:
+			dead++
+			continue
+		case dead == 1 && (in.Op == format.End || in.Op == format.Else):
+			dead = 0
+		case in.Op == format.End:
+			dead--
+			continue
+		default:
+			continue
+		}
+		f.add(m, in)
+		switch in.Op {
+		case format.Br, format.BrTable, format.Return, format.Unreachable:
+			dead = 1
+		}
+	}
+}
+
+func (f *flow) add(m *format.Module, in format.Instr) {
+	shape, t := in.Op.Shape(), operandType(m, &in)
+	f.steps = append(f.steps, step{Instr: in, source: unknown, consumer: unknown})
+	f.pop(shape.Pops + len(t.Params))
+	top := f.blocks[len(f.blocks)-1]
+	switch in.Op {
+	case format.Block, format.Loop, format.If:
+		b := block{floor: len(f.stack), params: len(t.Params), results: len(t.Results), labelArity: len(t.Results)}
+		if in.Op == format.Loop {
+			b.labelArity = b.params
+		}
+		f.blocks = append(f.blocks, b)
+		f.pushUnknown(b.params)
+	case format.Else:
+		f.stack = f.stack[:top.floor]
+		f.pushUnknown(top.params)
+	case format.End:
+		f.stack, f.blocks = f.stack[:top.floor], f.blocks[:len(f.blocks)-1]
+		f.pushUnknown(top.results)
+	case format.BrIf:
+		arity := f.blocks[len(f.blocks)-1-int(in.Index)].labelArity
+		f.pop(arity)
+		f.pushUnknown(arity)
+	default:
+		f.pushUnknown(len(t.Results))
+		if shape.Pushes == 1 {
+			f.stack = append(f.stack, len(f.steps)-1)
+		}
+	}
+	f.height = max(f.height, len(f.stack))
+}
+
+// pop hands operands to the latest step.
+func (f *flow) pop(n int) {
+	if n == 0 {
+		return
+	}
+	latest, operands := len(f.steps)-1, f.stack[len(f.stack)-n:]
+	f.steps[latest].source = operands[0]
+	for _, maker := range operands {
+		if maker != unknown {
+			f.steps[maker].consumer = latest
+		}
+	}
+	f.stack = f.stack[:len(f.stack)-n]
+}
+
+func (f *flow) pushUnknown(n int) {
+	for range n {
+		f.stack = append(f.stack, unknown)
+	}
+}
+
+var anyOneType = []format.ValueType{0}
+
+// operandType returns the type of a call or a block, for counting its operands.
+func operandType(m *format.Module, in *format.Instr) format.FuncType {
+	switch in.Op {
+	case format.Call:
+		return m.TypeOf(in.Index)
+	case format.CallIndirect:
+		return m.Types[in.Index]
+	case format.Block, format.Loop, format.If:
+		if in.Value >= 0 {
+			return m.Types[in.Value]
+		} else if in.Value != format.NoResult {
+			return format.FuncType{Results: anyOneType}
+		}
+	}
+	return format.FuncType{}
+}

@@ -1,0 +1,86 @@
+package rewrite
+
+import "github.com/gradebox/gradebox/wasm/internal/format"
+
+// The meter is one i64: stack<<32 + fuel, where both halves are signed and say
+// what is left. One subtraction and one test thus cover fuel and call depth. A
+// function keeps the meter in a local, and puts it in the exported global when
+// control leaves. The host hands out fuel in slices, so that running out of one
+// is also the moment to yield to Go and look at the clock.
+const (
+	// StackSlots is the stack that a call from the host starts with.
+	StackSlots = 1 << 21
+	// HostCallFuel is the cost of leaving compiled code.
+	HostCallFuel = 100
+
+	frameSlots          = 4  // a frame's fixed part
+	instructionsPerSlot = 64 // longer functions spill more
+
+	eitherNegative = -1<<63 | 1<<31
+
+	// A deep recursion runs the rest of every frame as it unwinds, and meets no
+	// entry or loop on the way. So functions this long are checked on exit too.
+	longFunction = 2048
+)
+
+// addRefuel adds a function from a spent meter to a fresh one.
+func (r *rewriter) addRefuel() uint32 {
+	meter := []format.ValueType{format.I64}
+	return r.addFunc(format.FuncType{Params: meter, Results: meter}, new(format.Code).
+		Get(0).With(format.GlobalSet, r.meter).
+		With(format.Call, r.hook(Refuel)).
+		With(format.GlobalGet, r.meter))
+}
+
+// enter takes the function's frame from the stack and checks the meter.
+func (f *function) enter() {
+	f.fuel = f.temp(meterRole, format.I64)
+	f.frame = int64(frameSlots+int(f.numLocals)+f.height+len(f.steps)/instructionsPerSlot) << 32
+	f.code.With(format.GlobalGet, f.meter).I64(f.frame).Op(format.I64Sub).Tee(f.fuel).
+		I64(eitherNegative).Op(format.I64And).I64(0).Op(format.I64Ne)
+	f.refuelIf(&f.code, f.fuel)
+}
+
+// leave gives the frame back.
+func (f *function) leave() {
+	if len(f.steps) > longFunction {
+		f.checkFuel()
+	}
+	f.owed -= f.frame
+	f.publish()
+}
+
+// charge takes what is owed. It must precede every branch and every branch target.
+func (f *function) charge() {
+	if f.owed != 0 {
+		f.pushMeter().Set(f.fuel)
+	}
+}
+
+// publish stores the meter in its global. The local is stale afterwards.
+func (f *function) publish() { f.pushMeter().With(format.GlobalSet, f.meter) }
+
+func (f *function) pushMeter() *format.Code {
+	f.code.Get(f.fuel)
+	if f.owed != 0 {
+		f.code.I64(f.owed).Op(format.I64Sub)
+		f.owed = 0
+	}
+	return &f.code
+}
+
+func (f *function) call(in format.Instr) {
+	f.publish()
+	f.code.Add(in).With(format.GlobalGet, f.meter).Set(f.fuel)
+}
+
+func (f *function) checkFuel() { f.refuelIfSpent(&f.code, f.fuel) }
+
+func (r *rewriter) refuelIfSpent(code *format.Code, meter uint32) {
+	r.refuelIf(code.Get(meter).Op(format.I32WrapI64).I32(0).Op(format.I32LtS), meter)
+}
+
+// refuelIf consumes a condition.
+func (r *rewriter) refuelIf(code *format.Code, meter uint32) {
+	code.Open(format.If).Get(meter).With(format.Call, r.refuel).Set(meter).Op(format.End)
+}
