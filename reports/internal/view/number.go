@@ -1,0 +1,90 @@
+package view
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// These stand where a number was not measured, so that it cannot be read as a zero.
+const (
+	NotAssessed = "not assessed"
+	NoInterval  = "no interval"
+)
+
+// maxDecimals is the precision of report.json.
+const maxDecimals = 9
+
+// A Scale is the number of decimals that a metric's figures share, so that they line up.
+type Scale int
+
+// ScaleFor suits figures of about the given size: 0.3904, 41.33, 1250.0, 0.000412.
+func ScaleFor(size float64) Scale {
+	switch size = math.Abs(size); {
+	case size >= 1000:
+		return 1
+	case size >= 10:
+		return 2
+	}
+	decimals := Scale(4)
+	for limit := 0.01; size > 0 && size < limit && decimals < maxDecimals; limit /= 10 {
+		decimals++
+	}
+	return decimals
+}
+
+// Format prints v. It adds decimals where rounding would pass a near miss off as exactly 0 or 1.
+func (s Scale) Format(v float64) string {
+	if math.Abs(v) >= 1e15 {
+		return strconv.FormatFloat(v, 'g', 5, 64)
+	}
+	for decimals := int(s); ; decimals++ {
+		text := strconv.FormatFloat(v, 'f', decimals, 64)
+		shown, _ := strconv.ParseFloat(text, 64)
+		if shown != v && (shown == 0 || shown == 1) && decimals < maxDecimals {
+			continue
+		}
+		if shown == 0 {
+			return strings.TrimPrefix(text, "-")
+		}
+		return text
+	}
+}
+
+// Signed prints a difference, with a plus sign if it is above zero.
+func (s Scale) Signed(v float64) string {
+	if v > 0 {
+		return "+" + s.Format(v)
+	}
+	return s.Format(v)
+}
+
+// Brief prints a score or a setting with no trailing zeros: 1, 0.25, 37.41.
+func Brief(v float64) string {
+	text := ScaleFor(v).Format(v)
+	if strings.Contains(text, "e") {
+		return text
+	}
+	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+}
+
+// Count prints a number that is not negative, with thousands separators.
+func Count(n int) string {
+	text := strconv.Itoa(n)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+// CountOf prints a count and its noun: "1 case", "2 losses".
+func CountOf(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return Count(n) + " " + noun
+}

@@ -1,0 +1,84 @@
+package view
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Block spells out, as \x1b or \u202e, every character that could move a cursor, reorder
+// text or break XML. Line ends and tabs stay.
+func Block(s string) string {
+	s = strings.ToValidUTF8(strings.ReplaceAll(s, "\r\n", "\n"), "\uFFFD")
+	if !strings.ContainsFunc(s, hazardous) {
+		return s
+	}
+	var b strings.Builder
+	for _, r := range s {
+		if hazardous(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func hazardous(r rune) bool {
+	if r < '\u2028' {
+		return unicode.IsControl(r) && r != '\n' && r != '\t'
+	}
+	// The line and paragraph separators, the bidirectional overrides, and two non-characters.
+	return r <= '\u202e' || '\u2066' <= r && r <= '\u2069' || r == '\ufffe' || r == '\uffff'
+}
+
+// Line is Block for text that must stay on one line.
+func Line(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(Block(s), "\n", `\n`), "\t", " ")
+}
+
+// Clip shortens s to about limit bytes, keeping both ends.
+func Clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return s[:runeStart(s, limit*2/3)] + "…" + s[runeStart(s, len(s)-limit/3):]
+}
+
+// Excerpts shortens two texts that will be compared to about limit bytes each. It keeps their
+// first difference, and their ends, where final answers stand, and says how much it left out.
+func Excerpts(a, b string, limit int) (string, string) {
+	if len(a) <= limit && len(b) <= limit {
+		return a, b
+	}
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
+	}
+	lead := ""
+	if shared > limit/2 && a != b {
+		skip := runeStart(a, shared-limit/8)
+		lead, a, b = leftOut(skip)+"\n", a[skip:], b[skip:]
+	}
+	return lead + Excerpt(a, limit), lead + Excerpt(b, limit)
+}
+
+// Excerpt shortens s to about limit bytes and says how much it left out.
+func Excerpt(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	head, tail := runeStart(s, limit*2/3), runeStart(s, len(s)-limit/3)
+	return s[:head] + "\n" + leftOut(tail-head) + "\n" + s[tail:]
+}
+
+func leftOut(bytes int) string { return "[… " + CountOf(bytes, "byte") + " left out …]" }
+
+// runeStart moves i back to the start of the character that it falls in.
+func runeStart(s string, i int) int {
+	for 0 < i && i < len(s) && !utf8.RuneStart(s[i]) {
+		i--
+	}
+	return i
+}
