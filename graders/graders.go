@@ -4,11 +4,7 @@
 // [Load] a [Grader] once, then give each goroutine a [Worker].
 package graders
 
-import (
-	"time"
-
-	"github.com/gradebox/gradebox/graders/canon"
-)
+import "github.com/gradebox/gradebox/graders/canon"
 
 // Engine versions everything besides a grader's own bytes that can decide a
 // result: the fuel rule, the ABI, WASI, canonical JSON and the statistics.
@@ -21,31 +17,6 @@ type Spec struct {
 	Options canon.Value // a JSON object, or absent
 	Include []string    // folders that a script may import from
 	Limits  Limits
-}
-
-// Limits cap the grading of one record. A zero field means the default.
-type Limits struct {
-	Memory  uint64 // bytes
-	Fuel    uint64 // the default grows with the record's length
-	Timeout time.Duration
-}
-
-// Info is what a grader declares about itself.
-type Info struct {
-	Name    string // a built-in's name, or the file's stem
-	Builtin bool   // judged by the grader's bytes, whatever it calls itself
-
-	// A field that a grader does not take need not be read. One that it needs
-	// must be in the campaign.
-	TakesExpected, NeedsExpected bool
-	TakesInput, NeedsInput       bool
-
-	Recorded       bool        // the score is copied from the record, not measured
-	Replay         bool        // a golden replay
-	OnFailureWorst bool        // by default, a crash or a cap is the output's fault
-	Range          *[2]float64 // the lowest and highest score, if declared
-	Corpus         string      // the formula for summed Counts, if a corpus metric
-	Parts          []string    // the parts that it declares; results may hold others
 }
 
 // Input is what a grader sees of one output and its case.
@@ -81,7 +52,7 @@ type Result struct {
 	NoMatch bool    // no answer could be found in the output
 
 	Fuel, Memory uint64 // what the record used
-	Printed      []byte // the tail of what the grader printed, its result apart
+	Printed      []byte // what the grader printed besides its result, of bounded length
 }
 
 // A Part is a named score within a result.

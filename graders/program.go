@@ -2,6 +2,7 @@ package graders
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -37,7 +38,7 @@ func readProgram(spec Spec) (*program, error) {
 		return readScript(spec)
 	}
 	if len(spec.Include) > 0 {
-		return nil, fmt.Errorf("include is for Python and JavaScript graders: remove it")
+		return nil, errors.New("include is for Python and JavaScript graders: remove it")
 	}
 	switch {
 	case isBuiltin:
@@ -51,7 +52,7 @@ func readProgram(spec Spec) (*program, error) {
 	case extension == "":
 		return nil, fmt.Errorf("no built-in grader has this name: %s", spell.Advice(spec.Use, builtin.Names()))
 	}
-	return nil, fmt.Errorf("a grader is a built-in or a .wasm, .py, .js or .ts file; compile other languages to WebAssembly first")
+	return nil, errors.New("a grader is a built-in or a .wasm, .py, .js or .ts file; compile other languages to WebAssembly first")
 }
 
 // path returns the file that s.Use names.
