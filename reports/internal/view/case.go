@@ -54,17 +54,17 @@ func (c Case) excerpt(limit int) Case {
 	if c.Baseline != nil {
 		c.Baseline = new(*c.Baseline)
 		c.Baseline.Output, c.Own.Output = Excerpts(c.Baseline.Output, c.Own.Output, limit)
-		c.Baseline.spellOut(limit)
+		c.Baseline.makeSafe(limit)
 		c.Expected = Excerpt(c.Expected, limit)
 	} else {
 		c.Expected, c.Own.Output = Excerpts(c.Expected, c.Own.Output, limit)
 	}
-	c.Own.spellOut(limit)
+	c.Own.makeSafe(limit)
 	c.ID, c.Group, c.Metric = Line(Clip(c.ID, limit)), Line(Clip(c.Group, limit)), Line(c.Metric)
 	c.Input, c.Expected = Block(Excerpt(c.Input, limit)), Block(c.Expected)
 	return c
 }
 
-func (s *Side) spellOut(limit int) {
+func (s *Side) makeSafe(limit int) {
 	s.Arm, s.Output, s.Note = Line(s.Arm), Block(s.Output), Block(Excerpt(s.Note, limit))
 }

@@ -11,13 +11,17 @@ import (
 // text or break XML. Line ends and tabs stay.
 func Block(s string) string {
 	s = strings.ToValidUTF8(strings.ReplaceAll(s, "\r\n", "\n"), "\uFFFD")
+	return spellOut(s, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
+}
+
+func spellOut(s string, spell func(rune) string) string {
 	if !strings.ContainsFunc(s, hazardous) {
 		return s
 	}
 	var b strings.Builder
 	for _, r := range s {
 		if hazardous(r) {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			b.WriteString(spell(r))
 		} else {
 			b.WriteRune(r)
 		}
