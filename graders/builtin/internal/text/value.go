@@ -28,7 +28,7 @@ func gradeValue(record sdk.Record) sdk.Result {
 		return sdk.Pass(false)
 	case "", "null", "none", "na", "n/a", "#n/a", "<na>", "nan", "-nan",
 		"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity":
-		return sdk.Missing("no value was recorded: " + sdk.Quote(cell))
+		return sdk.Missing("no value was recorded: " + quote(cell))
 	}
-	return sdk.Result{Status: sdk.Error, Note: sdk.Quote(cell) + " is not a number, true or false"}
+	return sdk.Result{Status: sdk.Error, Note: quote(cell) + " is not a number, true or false"}
 }

@@ -1,0 +1,50 @@
+package builtin
+
+// SharedOptions are taken by every grader that reads an answer from a text.
+var SharedOptions = []Option{
+	{"ignore_case", "false", "Upper and lower case are alike, in patterns too."},
+	{"extract", "", "A regular expression (RE2). Its last match is the answer, or the first group that took part in that match."},
+	{"no_match", `"zero"`, "If `extract` finds nothing: `zero` scores 0 and is counted in the report; `whole` grades the whole output."},
+	{"extract_expected", "", "A regular expression that picks the answer out of `expected` in the same way, or `true` for that of `extract`."},
+}
+
+var normalizeOption = Option{"normalize", `"trim"`, "`trim` drops space at both ends; `none` keeps it; `squad` also drops case, ASCII punctuation and English articles, as SQuAD's scorer does."}
+
+func registerText(entry Entry) {
+	entry.Module, entry.Options = "text", append(entry.Options, SharedOptions...)
+	register(entry)
+}
+
+func init() {
+	registerText(Entry{
+		Name:    "number",
+		Summary: "The output's final number equals the expected one.",
+		Details: "The final number is the last one in the last `\\boxed{}`, or else the last one in the text. `expected` is read the same way. " +
+			"Numbers are compared exactly, however large.\n\n" +
+			"It reads signs (`-$5`, `$-5`, `−5`), thousands separators (`1,234`, `1{,}234`, `1 000`), `.5`, exponents (`1.5e3`, `1.5 \\times 10^3`, `2^{10}`), " +
+			"fractions (`1/2`, `\\frac{1}{2}`, `1 1/2`, `½`) and the digits of any script. Units are ignored, so `20%` is 20, `5 million` is 5 and `9 m^2` is 9. " +
+			"A hyphen after a digit or a word is no sign, and a comma is never a decimal point.\n\n" +
+			"It does no algebra: `2\\sqrt{3}` or `3\\pi` is a wrong answer in an output, and a missing result in `expected`. An output with no number scores 0.",
+		Options: []Option{
+			{"tolerance", "0", "How far the answer may be from the expected number."},
+			{"relative_tolerance", "0", "The same, as a share of the expected number. The larger allowance holds."},
+		},
+		Example: Example{Output: `"4 boxes at $312.50 come to $1,250.00."`, Expected: `"1250"`, Score: 1},
+	})
+	registerText(Entry{
+		Name:    "exact",
+		Summary: "The output equals the expected text.",
+		Details: "Texts are compared as they are, so `3.0` is not `3`. Two JSON numbers are compared by value, and two JSON lists or objects as canonical JSON.",
+		Options: []Option{normalizeOption},
+		Example: Example{Options: `{"extract":"answer is (.*)\\.","ignore_case":true}`, Output: `"So the answer is Lima."`, Expected: `"lima"`, Score: 1},
+	})
+	register(Entry{
+		Name:    "value",
+		Module:  "text",
+		Summary: "A number or boolean that is already in the record, such as a cost.",
+		Details: "Name the field with the grader's `output` key, and give its `range` unless every value is 0 or 1. " +
+			"It reads JSON and the spellings of CSV cells (`TRUE`, `False`, `1e-3`). A blank, `NA`, `NaN` or an infinity is a missing result. " +
+			"Nothing is recomputed, so reports label the metric `recorded`.",
+		Example: Example{Output: `"0.25"`, Score: 0.25},
+	})
+}

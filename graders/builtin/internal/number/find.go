@@ -1,0 +1,137 @@
+// Package number finds the final number in a text, and compares numbers exactly.
+package number
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Final returns the answer that a text gives: the last number in its last
+// \boxed{} if it has one, and otherwise its last number.
+func Final(text string) (n Number, found bool) {
+	if allDigits(text) {
+		return Number{Text: text, numerator: newDecimal(text, "")}, true
+	}
+	box, boxed := LastBox(text)
+	if boxed {
+		text = box
+	}
+	// Only the end of the text is read, a formula at a time.
+	for end := len(text); ; {
+		digit := lastDigit(text[:end])
+		if digit < 0 {
+			return Number{}, false
+		}
+		start := formulaStart(text, digit)
+		formula := text[start:formulaEnd(text[:end], digit)]
+		s := scanner{text: simplify(formula), boxed: boxed && start == 0, alone: len(formula) == len(text)}
+		if n, found := s.last(); found {
+			return n, true
+		}
+		end = start
+	}
+}
+
+// LastBox returns the content of the last \boxed{} or \fbox{} that is not empty,
+// as one is where a model repeats its instructions.
+func LastBox(text string) (content string, found bool) {
+	for rest := text; ; {
+		backslash := strings.IndexByte(rest, '\\')
+		if backslash < 0 {
+			break
+		}
+		rest = rest[backslash+1:]
+		after, ok := strings.CutPrefix(rest, "boxed")
+		if !ok {
+			after, ok = strings.CutPrefix(rest, "fbox")
+		}
+		if !ok {
+			continue
+		}
+		after = strings.TrimLeft(after, " ")
+		inside, braced := strings.CutPrefix(after, "{")
+		if braced && !strings.HasPrefix(strings.TrimLeft(inside, " .…"), "}") ||
+			!braced && inside != "" && (isDigit(inside[0]) || inside[0] == '-') {
+			content, found = after, true
+		}
+	}
+	if strings.HasPrefix(content, "{") {
+		content, _ = cutGroup(content)
+	} else if end := strings.IndexAny(content, " $\n"); end >= 0 {
+		content = content[:end]
+	}
+	return content, found
+}
+
+// cutGroup returns what is inside the braces that text starts with, which may
+// never close, and what follows them.
+func cutGroup(text string) (inside, rest string) {
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return text[1:i], text[i+1:]
+			}
+		}
+	}
+	return text[1:], ""
+}
+
+func lastDigit(text string) int {
+	for i := len(text) - 1; i >= 0; i-- {
+		if isDigit(text[i]) {
+			return i
+		}
+		if text[i] >= 0xC0 {
+			if r, _ := utf8.DecodeRuneInString(text[i:]); unicode.IsDigit(r) || vulgarFraction(r) != "" {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// formulaStart returns a position before i that no number spans: the start of
+// the line, or of a word of prose.
+func formulaStart(text string, i int) int {
+	for letters := 0; i > 0; i-- {
+		switch c := text[i-1]; {
+		case c == '\n', c == ' ' && letters > 1:
+			return i
+		case isLetter(c):
+			letters++
+		default:
+			letters = 0
+		}
+	}
+	return 0
+}
+
+// formulaEnd leaves room after the last digit for what can change its meaning,
+// such as a superscript or \pi.
+func formulaEnd(text string, digit int) int {
+	end := min(digit+32, len(text))
+	for end < len(text) && !utf8.RuneStart(text[end]) {
+		end++
+	}
+	return end
+}
+
+func isDigit(c byte) bool  { return c-'0' < 10 }
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
+func leadingDigits(text string) string {
+	i := 0
+	for i < len(text) && isDigit(text[i]) {
+		i++
+	}
+	return text[:i]
+}
+
+func allDigits(text string) bool { return text != "" && len(leadingDigits(text)) == len(text) }

@@ -1,0 +1,111 @@
+package number
+
+import (
+	"strconv"
+	"strings"
+)
+
+// literal reads an unsigned decimal such as 1,234.5, .5, 1.5e3 or 1.5*10^3.
+func (s *scanner) literal() (d decimal, ok bool) {
+	whole, fraction := s.integer(), ""
+	if s.peek(0) == '.' && isDigit(s.peek(1)) {
+		s.at++
+		fraction = s.digits()
+	}
+	if whole == "" && fraction == "" {
+		return d, false
+	}
+	d = newDecimal(whole, fraction)
+	mark := s.at
+	if s.eat("e") || s.eat("E") {
+		if power, ok := s.signedInteger(); ok {
+			return d.shifted(power), true
+		}
+	} else if s.spaces(); s.eat("*") || s.eat("x") {
+		if s.spaces(); s.eat("10^") {
+			if power, ok := s.exponent(); ok {
+				return d.shifted(power), true
+			}
+		}
+	}
+	s.at = mark
+	return d, true
+}
+
+// integer reads digits, and returns them without their thousands separators.
+func (s *scanner) integer() string {
+	start := s.at
+	first := s.digits()
+	separator := s.peek(0)
+	if first == "" || len(first) > 3 || first[0] == '0' || start < s.ungroupedUntil || !isDigit(s.peek(1)) ||
+		strings.IndexByte(",'_ "+string(thinSpace), separator) < 0 {
+		return first
+	}
+	for s.peek(0) == separator && len(leadingDigits(s.text[s.at+1:])) == 3 {
+		s.at += 4
+	}
+	grouped := s.text[start:s.at]
+	// "100 200" is two numbers in prose, but 000 is not a number of its own.
+	if separator == ' ' && !strings.Contains(grouped, " 0") && (!s.alone || start > 1) {
+		s.at, s.ungroupedUntil = start+len(first), s.at
+		return first
+	}
+	if grouped == first {
+		return first
+	}
+	return strings.ReplaceAll(grouped, grouped[len(first):][:1], "")
+}
+
+// exponent reads what follows ^ if it is a whole number: 3, -3, {-3} or (-3).
+func (s *scanner) exponent() (power int64, ok bool) {
+	mark, closing := s.at, ""
+	if s.eat("{") {
+		closing = "}"
+	} else if s.eat("(") {
+		closing = ")"
+	}
+	if power, ok = s.signedInteger(); ok && s.eat(closing) && (s.peek(0) != '.' || !isDigit(s.peek(1))) {
+		return power, true
+	}
+	s.at = mark
+	return 0, false
+}
+
+func (s *scanner) signedInteger() (int64, bool) {
+	start := s.at
+	_ = s.eat("-") || s.eat("+")
+	if s.digits() == "" {
+		return 0, false
+	}
+	value, err := strconv.ParseInt(s.text[start:s.at], 10, 62)
+	s.symbolic = s.symbolic || err != nil
+	return value, true
+}
+
+func (s *scanner) digits() string {
+	digits := leadingDigits(s.text[s.at:])
+	s.at += len(digits)
+	return digits
+}
+
+// peek returns the byte at an offset from the position, or 0 outside the text.
+func (s *scanner) peek(offset int) byte {
+	if i := uint(s.at + offset); i < uint(len(s.text)) {
+		return s.text[i]
+	}
+	return 0
+}
+
+func (s *scanner) eat(prefix string) bool {
+	if prefix != "" && s.peek(0) != prefix[0] || !strings.HasPrefix(s.text[s.at:], prefix) {
+		return false
+	}
+	s.at += len(prefix)
+	return true
+}
+
+func (s *scanner) spaces() {
+	for s.peek(0) == ' ' || s.peek(0) == thinSpace {
+		s.at++
+	}
+}

@@ -1,0 +1,151 @@
+package text
+
+import (
+	"errors"
+	"strings"
+	"unicode"
+
+	"github.com/gradebox/gradebox/graders/builtin/internal/pattern"
+	"github.com/gradebox/gradebox/graders/sdk"
+)
+
+// A reader applies the options that all text graders share.
+type reader struct {
+	ignoreCase               bool
+	extract, extractExpected *pattern.Pattern
+	wholeIfNoMatch           bool
+}
+
+func newReader(o *sdk.Options) (*reader, error) {
+	r := &reader{ignoreCase: o.Bool("ignore_case", false), wholeIfNoMatch: o.OneOf("no_match", "zero", "whole") == "whole"}
+	var err, expectedErr error
+	r.extract, err = r.patternOption(o, "extract")
+	if o.Value("extract_expected") == sdk.Parse("true") {
+		if r.extractExpected = r.extract; r.extract == nil && err == nil {
+			err = errors.New("extract_expected = true stands for the pattern of extract: set that too")
+		}
+	} else if o.Value("extract_expected") != sdk.Parse("false") {
+		r.extractExpected, expectedErr = r.patternOption(o, "extract_expected")
+	}
+	return r, errors.Join(err, expectedErr)
+}
+
+// patternOption returns nil for an option that is not set.
+func (r *reader) patternOption(o *sdk.Options, name string) (*pattern.Pattern, error) {
+	expression := o.String(name, "")
+	if o.Value(name).Kind == sdk.None {
+		return nil, nil
+	}
+	return r.preparePattern(name, expression)
+}
+
+func (r *reader) preparePattern(option, expression string) (*pattern.Pattern, error) {
+	if expression == "" {
+		return nil, errors.New("option " + option + " is empty: give a regular expression, or remove it")
+	}
+	p, err := pattern.Compile(expression, r.ignoreCase)
+	if err != nil {
+		return nil, errors.New("option " + option + ": " + err.Error() + " (the syntax is RE2's, which has no lookaround or backreferences)")
+	}
+	p.Prepare()
+	return p, nil
+}
+
+// narrow returns the part of text that p, which may be nil, picks out.
+func (r *reader) narrow(p *pattern.Pattern, text string) (string, bool) {
+	if p == nil {
+		return text, true
+	}
+	if match, found := p.Last(text); found {
+		return match, true
+	}
+	return text, r.wholeIfNoMatch
+}
+
+// answer returns the part of an output that is graded.
+func (r *reader) answer(output sdk.Value) (string, bool) {
+	return r.narrow(r.extract, unwrap(output).Data)
+}
+
+// unwrap returns the item of a list of one, as some tools record an output.
+func unwrap(output sdk.Value) sdk.Value {
+	if !output.IsList() {
+		return output
+	}
+	only := output
+	for item := range output.Items() {
+		if only != output {
+			return output
+		}
+		only = item
+	}
+	return only
+}
+
+// isStructured reports whether an output is JSON in which nothing says where
+// the answer is.
+func (r *reader) isStructured(output sdk.Value) bool {
+	if output.Kind != sdk.JSON || r.extract != nil {
+		return false
+	}
+	output = unwrap(output)
+	return output.IsList() || output.IsObject()
+}
+
+var (
+	unmatched        = sdk.Result{NoMatch: true, Note: "extract found no match"}
+	structuredOutput = sdk.Result{Status: sdk.Error, Note: "the output is a JSON list or object: give the path of the field in it that holds the answer"}
+)
+
+// alternatives appends the texts that expected offers: itself, or its items.
+func (r *reader) alternatives(dst []string, expected sdk.Value) []string {
+	if expected.IsList() {
+		for item := range expected.Items() {
+			if !item.IsList() {
+				dst = r.alternatives(dst, item)
+			}
+		}
+	} else if !expected.Empty() && !expected.IsObject() {
+		if text, ok := r.narrow(r.extractExpected, expected.Data); ok {
+			dst = append(dst, text)
+		}
+	}
+	return dst
+}
+
+// unusable returns the result for an expected value that offers no wanted thing.
+func (r *reader) unusable(expected sdk.Value, wanted string) sdk.Result {
+	switch {
+	case expected.Empty():
+		return sdk.Missing("the case has no expected value")
+	case expected.IsObject():
+		return sdk.Missing("expected is a JSON object: give the path of the field in it that holds the answer")
+	case r.extractExpected != nil:
+		return sdk.Missing("extract_expected found no " + wanted + " in " + quote(expected.Data))
+	}
+	return sdk.Missing("expected holds no " + wanted + ": " + quote(expected.Data))
+}
+
+// fold returns text in the one case that ignore_case compares.
+func (r *reader) fold(text string) string {
+	if !r.ignoreCase {
+		return text
+	}
+	return lower(text, func(c rune) rune { return unicode.ToLower(unicode.ToUpper(c)) })
+}
+
+// lower maps text to lower case, with toLower for characters beyond ASCII.
+func lower(text string, toLower func(rune) rune) string {
+	lowered := make([]byte, len(text))
+	for i := range lowered {
+		c := text[i]
+		if c > unicode.MaxASCII {
+			return strings.Map(toLower, text)
+		}
+		if c-'A' < 26 {
+			c += 'a' - 'A'
+		}
+		lowered[i] = c
+	}
+	return asString(lowered)
+}
