@@ -4,16 +4,21 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-const exportExtension = ".grader"
+const (
+	exportExtension = ".grader"
+	maxExportSize   = 1 << 30 // bytes that a module may be given to read
+)
 
 // An index is the content of a .grader file: a program, with the names of files
 // beside the index in place of bytes.
@@ -80,7 +85,9 @@ func readExport(file string) (*program, error) {
 	}
 	p := &program{module: newBlob(module), entry: contents.Entry, files: map[string][]byte{}}
 	read := map[string][]byte{} // one copy of a file, however often it is named
-	for name, source := range contents.Files {
+	size := 0
+	for _, name := range slices.Sorted(maps.Keys(contents.Files)) {
+		source := contents.Files[name]
 		if !fs.ValidPath(name) {
 			return nil, fmt.Errorf("not a grader that gradebox packed: it names the file %q", name)
 		}
@@ -90,6 +97,9 @@ func readExport(file string) (*program, error) {
 			}
 		}
 		p.files[name] = read[source]
+		if size += len(read[source]); size > maxExportSize {
+			return nil, fmt.Errorf("its files come to more than %d MiB", maxExportSize>>20)
+		}
 	}
 	return p, nil
 }

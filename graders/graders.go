@@ -17,6 +17,10 @@ type Spec struct {
 	Options canon.Value // a JSON object, or absent
 	Include []string    // folders that a script may import from
 	Limits  Limits
+
+	// Confined allows nothing but the entry of an [Grader.Export] below Dir, as
+	// befits a stranger's campaign.
+	Confined bool
 }
 
 // Input is what a grader sees of one output and its case.

@@ -1,6 +1,7 @@
 package graders
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -9,7 +10,7 @@ import (
 
 // Info is what a grader declares about itself.
 type Info struct {
-	Name    string // a built-in's name, or the file's stem
+	Name    string // as the module declares it, else "reactor" or "command"
 	Builtin bool   // judged by the grader's bytes, whatever it calls itself
 
 	// A field that a grader does not take need not be read. One that it needs
@@ -57,7 +58,7 @@ func parseInfo(declaration []byte) (Info, error) {
 		return Info{}, fmt.Errorf("the module's description of itself is invalid (see docs/abi.md): %w", err)
 	}
 	return Info{
-		Name:          declared.Name,
+		Name:          cmp.Or(declared.Name, "reactor"),
 		TakesExpected: declared.Expected != "unused", NeedsExpected: declared.Expected == "required",
 		TakesInput: declared.Input != "unused", NeedsInput: declared.Input == "required",
 		Recorded: declared.Recorded, Replay: declared.Replay, OnFailureWorst: declared.OnFailureWorst,

@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
-	"sync/atomic"
 
 	"github.com/gradebox/gradebox/graders/canon"
 	"github.com/gradebox/gradebox/wasm"
@@ -21,11 +18,8 @@ type Grader struct {
 	limits  Limits
 
 	module  *sharedModule
-	files   *wasm.Files
-	reactor *reactor // nil for a command
-
-	// The worker that checked the options, which the first NewWorker takes.
-	spare atomic.Pointer[Worker]
+	reactor *reactor       // nil for a command
+	origin  *wasm.Instance // closed once it is set up; workers are its clones
 }
 
 // Load reads and compiles a grader, and has it check its options.
@@ -54,31 +48,34 @@ func load(ctx context.Context, p *program, spec Spec) (*Grader, error) {
 		return nil, errors.Join(err, g.Close())
 	}
 	g.info.Builtin = p.builtin()
-	if g.info.Name == "" {
-		g.info.Name = strings.TrimSuffix(filepath.Base(spec.Use), filepath.Ext(spec.Use))
-	}
 	return g, nil
 }
 
 const noOptions = "{}"
 
-// start makes the first worker, and keeps what the module declared to it.
+// start sets up the instance that every record will meet.
 func (g *Grader) start(ctx context.Context) (err error) {
-	if g.reactor, err = findExports(g.module.Module); err != nil {
-		return err
-	}
+	config := wasm.Config{Memory: g.limits.memory(), Args: []string{"grader"}, Start: g.limits.forStart(g.program)}
 	if len(g.program.files) > 0 {
-		if g.files, err = wasm.NewFiles(g.program.files); err != nil {
+		if config.Files, err = wasm.NewFiles(g.program.files); err != nil {
 			return err
 		}
 	}
-	w, err := g.NewWorker(ctx)
-	if err != nil {
+	if g.reactor, err = findExports(g.module.Module); err != nil {
 		return err
 	}
-	g.spare.Store(w)
-	g.info, err = parseInfo(w.declaration)
-	return err
+	if g.reactor != nil {
+		config.Setup = g.setUp
+	}
+	if g.origin, err = g.module.NewInstance(ctx, config); err != nil {
+		return err
+	}
+	if g.reactor != nil {
+		g.info, err = parseInfo(g.reactor.declaration)
+	} else {
+		g.info = Info{Name: "command", TakesExpected: true, TakesInput: true}
+	}
+	return errors.Join(err, g.origin.Close())
 }
 
 // Info returns what the grader declares about itself.
@@ -88,13 +85,10 @@ func (g *Grader) Info() Info { return g.info }
 func (g *Grader) Digest() [32]byte { return g.digest }
 
 // Close releases the grader. Close its workers first.
-func (g *Grader) Close() (err error) {
-	if w := g.spare.Swap(nil); w != nil {
-		err = w.Close()
+func (g *Grader) Close() error {
+	module := g.module
+	if g.module = nil; module == nil {
+		return nil
 	}
-	if g.module != nil {
-		err = errors.Join(err, g.module.release())
-		g.module = nil
-	}
-	return err
+	return module.release()
 }

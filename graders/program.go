@@ -34,6 +34,9 @@ func newBlob(data []byte) *blob { return &blob{data, sha256.Sum256(data)} }
 func readProgram(spec Spec) (*program, error) {
 	entry, isBuiltin := builtin.Lookup(spec.Use)
 	extension := strings.ToLower(filepath.Ext(spec.Use))
+	if spec.Confined && (extension != exportExtension || !filepath.IsLocal(spec.Use)) {
+		return nil, errors.New("a packed campaign can use only the graders that were packed with it")
+	}
 	if isBuiltin && entry.Module == "" || slices.Contains(scriptExtensions, extension) {
 		return readScript(spec)
 	}

@@ -1,6 +1,7 @@
 package graders
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -23,10 +24,13 @@ const (
 
 var le = binary.LittleEndian
 
-// A reactor holds the exports of a module that uses the ABI.
+// A reactor is a module that uses the ABI.
 type reactor struct {
 	alloc, grade *wasm.Func
 	configure    *wasm.Func // may be nil
+
+	buffer      uint32 // the address at which it takes most requests
+	declaration []byte // its reply to configure
 }
 
 // findExports returns a reactor's exports, or nil for a WASI command.
@@ -53,22 +57,26 @@ func findExports(module *wasm.Module) (*reactor, error) {
 }
 
 // setUp prepares a reactor for its snapshot.
-func (w *Worker) setUp(ctx context.Context, instance *wasm.Instance) error {
-	// The sandbox may run this again while it resets, with a result in hand.
-	setup := Worker{grader: w.grader, instance: instance}
-	err := setup.configure(ctx)
+func (g *Grader) setUp(ctx context.Context, instance *wasm.Instance) error {
+	w := Worker{grader: g, instance: instance}
+	err := w.configure(ctx)
 	if _, ok := errors.AsType[*failure](err); ok {
 		return errors.New(withStderr("the module did not start: "+err.Error(), instance))
 	}
-	w.buffer, w.declaration = setup.buffer, setup.declaration
 	return err
 }
 
-func (w *Worker) configure(ctx context.Context) (err error) {
+func (w *Worker) configure(ctx context.Context) error {
 	g := w.grader
+	// The sandbox repeats this for some guests, on any goroutine and to the same effect.
+	first := g.origin == nil
 	budget := g.limits.forStart(g.program)
-	if w.buffer, err = w.alloc(ctx, budget, bufferSize); err != nil {
+	buffer, err := w.alloc(ctx, budget, bufferSize)
+	if err != nil {
 		return err
+	}
+	if first {
+		g.reactor.buffer = buffer
 	}
 	if g.reactor.configure == nil {
 		if string(g.options.Data) != noOptions {
@@ -77,16 +85,16 @@ func (w *Worker) configure(ctx context.Context) (err error) {
 		return nil
 	}
 	reply, err := w.call(ctx, g.reactor.configure, budget, canon.String(g.program.entry), g.options)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	if reply.status != replyOK {
+	case reply.status != replyOK:
 		return errors.New(string(appendNote(nil, reply.note)))
-	}
-	if len(reply.note) > maxJSON {
+	case len(reply.note) > maxJSON:
 		return invalid("its description of itself is longer than %d bytes", maxJSON)
+	case first:
+		g.reactor.declaration = bytes.Clone(reply.note)
 	}
-	w.declaration = append([]byte(nil), reply.note...)
 	return nil
 }
 
@@ -99,10 +107,7 @@ func (w *Worker) gradeReactor(ctx context.Context, in *Input) error {
 	stdout, _ := w.instance.Stdout()
 	w.result.Printed = append(append(w.result.Printed, stdout...), w.instance.Stderr()...)
 	if err != nil {
-		err = w.settle(err)
-	}
-	if err != nil {
-		return errors.Join(err, w.instance.Reset(ctx))
+		return errors.Join(w.settle(err), w.instance.Reset(ctx))
 	}
 	return w.instance.Reset(ctx)
 }
@@ -113,7 +118,7 @@ func (w *Worker) call(ctx context.Context, f *wasm.Func, budget wasm.Budget, fie
 	for _, field := range fields {
 		size += uint64(len(field.Data)) + 1
 	}
-	address := w.buffer
+	address := w.grader.reactor.buffer
 	if size > bufferSize {
 		var err error
 		if address, err = w.alloc(ctx, budget, size); err != nil {

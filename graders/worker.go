@@ -16,28 +16,17 @@ type Worker struct {
 	instance *wasm.Instance
 	result   Result
 
-	declaration []byte            // a reactor's reply to configure
-	buffer      uint32            // the address at which a reactor takes most requests
-	stdin       []byte            // a command's request
-	partNames   map[string]string // spares an allocation for each part of each record
+	stdin     []byte            // a command's request
+	partNames map[string]string // spares an allocation for each part of each record
 }
 
 // NewWorker starts an instance of the grader.
 func (g *Grader) NewWorker(ctx context.Context) (*Worker, error) {
-	if w := g.spare.Swap(nil); w != nil {
-		return w, nil
-	}
-	w := &Worker{grader: g, partNames: map[string]string{}}
-	config := wasm.Config{Memory: g.limits.memory(), Args: []string{"grader"}, Files: g.files, Start: g.limits.forStart(g.program)}
-	if g.reactor != nil {
-		config.Setup = w.setUp
-	}
-	instance, err := g.module.NewInstance(ctx, config)
+	instance, err := g.origin.Clone(ctx)
 	if err != nil {
 		return nil, err
 	}
-	w.instance = instance
-	return w, nil
+	return &Worker{grader: g, instance: instance, partNames: map[string]string{}}, nil
 }
 
 // Grade grades one record. The Result is valid until the next call. Whatever the
