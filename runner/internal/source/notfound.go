@@ -32,6 +32,8 @@ func (s *Summary) NotFound(field int) error {
 	switch steps := scan.deeperRecords(preview); {
 	case preview.Format == formatText:
 		advice = "each line of plain text gives only " + quote(s.spec.lineField()) + "\n  take the field from another source or, if this file is not plain text, set `format`"
+	case scan.first.log != nil && f.Name == "id" && f.Path == "":
+		advice = preview.keysNear("") + "\n  so this is not a log of " + preview.Format + " with a record for each sample; name one that is, or change `format`"
 	case steps != nil:
 		advice = listOutline(scan.first.File) + "\n" + recordsAdvice(steps)
 	case strings.HasPrefix(f.Path, "$."):
@@ -56,12 +58,8 @@ func fieldAdvice(f Field, guess string) string {
 	if guess == "" {
 		intro, guess = "  with the right key in place of ", "KEY"
 	}
-	advice := intro + showKey(guess) + ", add this line: fields = { " + tomlKey(f.Name) + " = " + quote(guess) + " }" +
+	return intro + showKey(guess) + ", add this line: fields = { " + tomlKey(f.Name) + " = " + quote(guess) + " }" +
 		" (or --field " + input.Printable(f.Name+"="+guess) + ")"
-	if f.Name == "id" {
-		advice += "\n  to join the records by their position instead: fields = { id = \"#\" }"
-	}
-	return advice
 }
 
 func recordsAdvice(steps []string) string {

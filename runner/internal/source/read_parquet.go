@@ -70,7 +70,7 @@ func decodeCells(bindings []binding) func(*worker, *chunk) error {
 				cell := spans[1+b.column]
 				value := fieldpath.Cell{Kind: cell.valueKind, Data: c.text[start:cell.end]}
 				start = cell.end
-				if !utf8.Valid(value.Data) {
+				if !utf8.Valid(value.Data) && !w.peeking {
 					return c.plan.Errorf(row, "the column that holds %q is not UTF-8 text; name another, or store it as text", fieldpath.Join(c.plan.paths[b.path].Steps...))
 				}
 				if err := w.fill(c.plan, b, value, row); err != nil {

@@ -59,7 +59,7 @@ func logicalType(schema *parquet.Column) format.LogicalTypeValue {
 // Append appends the column's value in the next row: text as it is, and
 // anything else as JSON. Neither has been checked to be UTF-8.
 func (c *Column) Append(dst []byte) ([]byte, canon.Kind) {
-	if c.shape == leafShape && !c.repeated && c.present() {
+	if c.shape == leafShape && !c.repeated {
 		return c.leaves[0].append(dst)
 	}
 	return c.appendField(dst), canon.JSON
