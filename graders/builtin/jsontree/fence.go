@@ -15,9 +15,10 @@ func (p *Parser) ParseAnswer(text string) (*Value, error) {
 			return v, nil
 		}
 	}
+	t := p.pad(text)
 	for i := afterFence(text, 0); i >= 0; i = afterFence(text, i) {
 		start := i
-		for at(text, start) == ' ' {
+		for t.at(start) == ' ' {
 			start++
 		}
 		marked := len(text)-start >= 4 && strings.EqualFold(text[start:start+4], "json")
@@ -25,7 +26,7 @@ func (p *Parser) ParseAnswer(text string) (*Value, error) {
 			start += 4
 		}
 		// The value is read before the closing fence is sought, since its strings may hold fences.
-		block, end, blockErr := p.parsePrefix(text, start)
+		block, end, blockErr := p.parsePrefix(t, start, false)
 		switch {
 		case blockErr == nil && (end == len(text) || strings.HasPrefix(text[end:], fence)):
 			v, err, i = block, nil, end
@@ -47,7 +48,7 @@ func afterFence(text string, i int) int {
 	if found < 0 {
 		return -1
 	}
-	for i += found; at(text, i) == '`'; {
+	for i += found; i < len(text) && text[i] == '`'; {
 		i++
 	}
 	return i

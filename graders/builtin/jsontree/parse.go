@@ -1,9 +1,9 @@
 package jsontree
 
 import (
-	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // MaxDepth is how deeply arrays and objects may nest.
@@ -22,180 +22,152 @@ func (e *SyntaxError) Error() string {
 	return "invalid at byte " + strconv.Itoa(e.Offset+1)
 }
 
-// A Parser owns the trees that it returns, until Reset. The zero Parser is ready.
+// A Parser owns the trees that it returns, and their strings, until Reset. The
+// zero Parser is ready.
 type Parser struct {
-	first, free []Value
-	members     []*Value
+	firstValues, values []Value // what is free after a Reset, and now
+	firstTexts, texts   []byte
+	members             []*Value
 }
 
 // Reset makes the memory of all earlier trees available again.
-func (p *Parser) Reset() { p.free = p.first }
+func (p *Parser) Reset() { p.values, p.texts = p.firstValues, p.firstTexts }
 
-func (p *Parser) grow() {
-	p.free = make([]Value, 1024)
-	if p.first == nil {
-		p.first = p.free
+func (p *Parser) moreValues() []Value {
+	if p.values = make([]Value, 1024); p.firstValues == nil {
+		p.firstValues = p.values
 	}
+	return p.values
 }
 
 // NewString returns a string that lives as long as the trees do.
 func (p *Parser) NewString(text string) *Value {
-	if len(p.free) == 0 {
-		p.grow()
+	if len(p.values) == 0 {
+		p.moreValues()
 	}
-	v := &p.free[0]
-	*v, p.free = Value{Kind: String, text: text}, p.free[1:]
+	v := &p.values[0]
+	*v, p.values = Value{Kind: String, text: text}, p.values[1:]
 	return v
+}
+
+func (p *Parser) pad(text string) padded {
+	size := len(text) + padding
+	if size > len(p.texts) {
+		if p.texts = make([]byte, max(size, 128<<10)); p.firstTexts == nil {
+			p.firstTexts = p.texts
+		}
+	}
+	own := p.texts[:size]
+	copy(own, text)
+	*(*[padding]byte)(own[len(text):]), p.texts = [padding]byte{}, p.texts[size:]
+	return padded(unsafe.String(&own[0], size))
 }
 
 // Parse reads a text that holds one JSON value, as RFC 8259 defines it.
 func (p *Parser) Parse(text string) (*Value, error) {
-	v, end, err := p.parsePrefix(text, 0)
+	v, end, err := p.parsePrefix(p.pad(text), 0, false)
 	if err == nil && end < len(text) {
 		return nil, &SyntaxError{Offset: end}
 	}
 	return v, err
 }
 
-// parsePrefix reads the value at text[i:] and the space after it. It is one
-// loop because calls are slow in WebAssembly. While a container is open, its
-// Next points to its parent.
-func (p *Parser) parsePrefix(text string, i int) (v *Value, end int, err error) {
+// The first bytes of the three literals, as words.
+const (
+	trueWord  = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24
+	nullWord  = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
+	falseWord = 'f' | 'a'<<8 | 'l'<<16 | 's'<<24 | 'e'<<32
+)
+
+// parsePrefix reads the value at an offset, and the space after it. A canonical
+// text is trusted to be valid and sorted. It is one loop because calls are slow
+// in WebAssembly. While a container is open, its Next points to its parent.
+func (p *Parser) parsePrefix(t padded, i int, canonical bool) (*Value, int, error) {
 	var open, last *Value // the innermost open container, and its latest child
-	depth, free := 0, p.free
+	depth, free := 0, p.values
 	for {
 		if len(free) == 0 {
-			p.grow()
-			free = p.free
+			free = p.moreValues()
 		}
-		v, free = &free[0], free[1:]
-		v.Tag, v.Index, v.Key, v.First, v.Next = 0, 0, "", nil, nil
+		v := &free[0]
+		free = free[1:]
+		v.Tag, v.Index, v.escaped, v.First, v.Next = 0, 0, false, nil, nil
 		if last != nil {
 			last.Next, v.Index = v, last.Index+1
 		} else if open != nil {
 			open.First = v
 		}
 
-		i = skipSpace(text, i)
-		if open != nil && open.Kind == Object {
-			end, escaped := scanString(text, i)
-			if end < 0 {
-				return nil, 0, &SyntaxError{Offset: ^end}
-			}
-			if v.Key = text[i+1 : end-1]; escaped {
-				v.Key = unescape(v.Key)
-			}
-			if i = skipSpace(text, end); at(text, i) != ':' {
+		var end int
+		if i = t.skipSpace(i); open == nil || open.Kind != Object {
+			v.Key = ""
+		} else {
+			if t.at(i) != '"' {
 				return nil, 0, &SyntaxError{Offset: i}
 			}
-			i = skipSpace(text, i+1)
+			if end = t.skipPlain(i+1) + 1; t.at(end-1) == '"' {
+				v.Key = t.slice(i+1, end-1)
+			} else if end = t.scanEscaped(end - 1); end >= 0 {
+				v.Key = unescape(strings.Clone(t.slice(i+1, end-1))) // ParseAnswer may read t again
+			} else {
+				return nil, 0, &SyntaxError{Offset: ^end}
+			}
+			if i = t.skipSpace(end); t.at(i) != ':' {
+				return nil, 0, &SyntaxError{Offset: i}
+			}
+			i = t.skipSpace(i + 1)
 		}
 
-		v.escaped = false
-		switch c := at(text, i); c {
-		case '"':
-			if end, v.escaped = scanString(text, i); end >= 0 {
-				v.Kind, v.text = String, text[i+1:end-1]
+		if c := t.at(i); c == '"' {
+			if end = t.skipPlain(i+1) + 1; t.at(end-1) != '"' {
+				if v.escaped = true; canonical {
+					end = t.skipEscaped(end - 1)
+				} else if end = t.scanEscaped(end - 1); end < 0 {
+					return nil, 0, &SyntaxError{Offset: ^end}
+				}
 			}
-		case '[', '{':
-			if v.Kind, v.text = Array, ""; c == '{' {
-				v.Kind = Object
+			v.Kind, v.text = String, t.slice(i+1, end-1)
+		} else if c|0x20 == '{' { // or '['
+			v.Kind, v.text = Array+Kind(c>>5&1), ""
+			if end = t.skipSpace(i+1) + 1; t.at(end-1) != c+2 { // ']' or '}'
+				if depth++; depth > MaxDepth {
+					return nil, 0, &SyntaxError{Offset: i, TooDeep: true}
+				}
+				v.Next, open, last, i = open, v, nil, end-1
+				continue
 			}
-			if end = skipSpace(text, i+1); at(text, end) == c+2 { // ']' or '}'
-				end++
-				break
+		} else {
+			switch word := t.word(i); {
+			case uint32(word) == nullWord:
+				v.Kind, end = Null, i+4
+			case uint32(word) == trueWord:
+				v.Kind, end = Bool, i+4
+			case word<<24>>24 == falseWord:
+				v.Kind, end = Bool, i+5
+			default:
+				if v.Kind, end = Number, t.scanNumber(i); end < 0 {
+					return nil, 0, &SyntaxError{Offset: ^end}
+				}
 			}
-			if depth++; depth > MaxDepth {
-				return nil, 0, &SyntaxError{Offset: i, TooDeep: true}
-			}
-			v.Next, open, last, i = open, v, nil, end
-			continue
-		default:
-			if v.Kind, end = scanLiteral(text, i); end >= 0 {
-				v.text = text[i:end]
-			}
-		}
-		if end < 0 {
-			return nil, 0, &SyntaxError{Offset: ^end}
+			v.text = t.slice(i, end)
 		}
 
 		// Close every container that ends here.
-		for i = skipSpace(text, end); open != nil && at(text, i) != ','; i = skipSpace(text, i+1) {
-			switch c := at(text, i); {
-			case open.Kind == Object && c == '}':
-				p.sortMembers(open, v.Index+1)
-			case open.Kind != Array || c != ']':
+		for i = t.skipSpace(end); open != nil && t.at(i) != ','; i = t.skipSpace(i + 1) {
+			if t.at(i) != ']'+byte(open.Kind-Array)<<5 {
 				return nil, 0, &SyntaxError{Offset: i}
+			}
+			if !canonical && open.Kind == Object && v.Index > 0 {
+				p.sortMembers(open, v.Index+1)
 			}
 			v, open = open, open.Next
 			v.Next = nil
 			depth--
 		}
 		if open == nil {
-			p.free = free
+			p.values = free
 			return v, i, nil
 		}
 		last, i = v, i+1
 	}
-}
-
-// sortMembers orders an object by key, keeping the last member of each key.
-func (p *Parser) sortMembers(object *Value, count int) {
-	if count > 24 { // sorted beforehand, they take linear time below
-		p.members = sortChildren(object, p.members, func(a, b *Value) int { return strings.Compare(a.Key, b.Key) })
-	}
-	tail := object.First
-	next := tail.Next
-	tail.Next = nil
-	for next != nil {
-		member := next
-		next, member.Next = member.Next, nil
-		order := compareText(tail.Key, member.Key)
-		if order < 0 {
-			tail.Next, tail = member, member
-			continue
-		}
-		if order == 0 {
-			*tail = *member
-			continue
-		}
-		link := &object.First
-		for order = compareText((*link).Key, member.Key); order < 0; order = compareText((*link).Key, member.Key) {
-			link = &(*link).Next
-		}
-		if member.Next = *link; order == 0 {
-			member.Next = member.Next.Next
-		}
-		*link = member
-	}
-}
-
-// sortChildren relinks a container's children in a stable order, using and
-// returning scratch.
-func sortChildren(parent *Value, scratch []*Value, compare func(a, b *Value) int) []*Value {
-	scratch = parent.appendChildren(scratch[:0])
-	slices.SortStableFunc(scratch, compare)
-	link := &parent.First
-	for _, child := range scratch {
-		*link, link = child, &child.Next
-	}
-	*link = nil
-	return scratch
-}
-
-func (v *Value) appendChildren(dst []*Value) []*Value {
-	for child := v.First; child != nil; child = child.Next {
-		dst = append(dst, child)
-	}
-	return dst
-}
-
-// compareText orders as strings.Compare does, but is inlined.
-func compareText(a, b string) int {
-	for i := range min(len(a), len(b)) {
-		if a[i] != b[i] {
-			return int(a[i]) - int(b[i])
-		}
-	}
-	return len(a) - len(b)
 }

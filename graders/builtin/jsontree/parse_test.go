@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/gradebox/gradebox/graders/sdk"
 )
 
 func parse(t testing.TB, text string) *Value {
@@ -37,7 +39,7 @@ func FuzzParse(f *testing.F) {
 		` {"b": [1, -2.5e+3, true, null, {}], "a": "x\n\u00e9\ud83d\ude00\ud800", "b\u0061": [[]], "a": false} `,
 		"{" + wide.String() + `"":0}`, `{"a":1,"a":{"b":2},"c":3}`, `"eight bytes and more, é\\"`, "\"a control\tcharacter\"",
 		"", "01", "-", "1.", "1e", ".5", "[1,]", `{"a"}`, `{"a":1,}`, "{1:2}", "[1}", `{"a":1]`, "[1 2]", "nul", "NaN", `"\x"`, `"\u12"`, `"open`, "1 1",
-		"```json\n[1]\n```",
+		"```json\n[1]\n```", `["\n123456\\\"\\\\", "\"12345\\", "\"1234\\\"", "\"123456\""]`,
 	} {
 		f.Add(seed)
 	}
@@ -57,6 +59,9 @@ func FuzzParse(f *testing.F) {
 		written := string(v.AppendJSON(nil))
 		if !reflect.DeepEqual(decode(t, written), decode(t, text)) {
 			t.Fatalf("%q was read as %s", text, written)
+		}
+		if again, err := p.Read(sdk.Value{Kind: sdk.JSON, Data: written}); err != nil || Compare(again, v) != 0 {
+			t.Fatalf("%s reads otherwise when trusted: %v", written, err)
 		}
 		for member := v.First; v.Kind == Object && member != nil && member.Next != nil; member = member.Next {
 			if member.Key >= member.Next.Key {

@@ -2,101 +2,118 @@ package jsontree
 
 import (
 	"math/bits"
-	"strings"
+	"unsafe"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
+// A padded text is a Parser's own copy, followed by zeros at which every scan stops.
 // The scanners return the offset just past their token or, if it is malformed,
 // the complement (^) of the offset of the fault.
+type padded string
 
-// at returns text[i], or 0 past the end.
-func at(text string, i int) byte {
-	if uint(i) < uint(len(text)) {
-		return text[i]
-	}
-	return 0
+const padding = 8
+
+// Eight bytes are examined at once, as a word; a finding is a byte's high bit.
+const (
+	ones  = 0x0101010101010101
+	highs = ones << 7
+)
+
+// special finds the first quote, backslash or control character of a word.
+func special(word uint64) uint64 {
+	return (((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones) | (word - ones*' ')) &^ word & highs
 }
 
-func skipSpace(text string, i int) int {
+// each finds every c in a word.
+func each(word uint64, c byte) uint64 {
+	word ^= ones * uint64(c)
+	return ^((word&^highs + (highs - ones)) | word) & highs
+}
+
+func firstOf(found uint64) int { return bits.TrailingZeros64(found) >> 3 }
+
+func (t padded) skipSpace(i int) int {
 	const spaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\r' | 1<<'\t'
-	for uint(i) < uint(len(text)) && text[i] <= ' ' && spaces>>(text[i]&63)&1 != 0 {
+	for t.at(i) <= ' ' && spaces>>(t.at(i)&63)&1 != 0 {
 		i++
 	}
 	return i
 }
 
-func scanString(text string, i int) (end int, escaped bool) {
-	if at(text, i) != '"' {
-		return ^i, false
-	}
-	for i++; ; {
-		if len(text)-i >= 8 {
-			// Find the first quote, backslash or control character among eight bytes.
-			const ones = 0x0101010101010101
-			word := load64(text, i)
-			found := (((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones) | (word - ones*' ')) &^ word & (ones << 7)
-			if found == 0 {
-				i += 8
-				continue
-			}
-			i += bits.TrailingZeros64(found) >> 3
+// skipPlain returns where the plain run of a string's characters ends.
+func (t padded) skipPlain(i int) int {
+	for ; ; i += 8 {
+		if found := special(t.word(i)); found != 0 {
+			return i + firstOf(found)
 		}
-		switch c := at(text, i); {
-		case c == '"':
-			return i + 1, escaped
-		case c == '\\':
-			escaped = true
-			switch at(text, i+1) {
-			case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
-				i += 2
-			case 'u':
-				if !isHex(at(text, i+2)) || !isHex(at(text, i+3)) || !isHex(at(text, i+4)) || !isHex(at(text, i+5)) {
-					return ^i, false
-				}
-				i += 6
-			default:
-				return ^i, false
+	}
+}
+
+// scanEscaped finishes a string, from a point outside any escape.
+func (t padded) scanEscaped(i int) int {
+	for i = t.skipPlain(i); t.at(i) == '\\'; i = t.skipPlain(i + 2) {
+		switch t.at(i + 1) {
+		case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
+		case 'u':
+			if !isHex(t.at(i+2)) || !isHex(t.at(i+3)) || !isHex(t.at(i+4)) || !isHex(t.at(i+5)) {
+				return ^i
 			}
-		case c < ' ':
-			return ^i, false
 		default:
-			i++
+			return ^i
+		}
+	}
+	if t.at(i) != '"' {
+		return ^i
+	}
+	return i + 1
+}
+
+// skipEscaped is scanEscaped for a string that is known to be valid. It does not
+// stop at each \" of JSON held in a string, which is most of a transcript.
+func (t padded) skipEscaped(i int) int {
+	var carry uint64 // whether the byte before the word is a backslash
+	for {
+		word := t.word(i)
+		backslashes := each(word, '\\')
+		escaped := backslashes<<8 | carry
+		found := each(word, '"')&^escaped | backslashes&escaped
+		if found == 0 {
+			i, carry = i+8, backslashes>>56
+			continue
+		}
+		if i, carry = i+firstOf(found)+1, 0; t.at(i-1) == '"' {
+			return i
 		}
 	}
 }
 
-// scanLiteral reads a number, a boolean or null.
-func scanLiteral(text string, i int) (kind Kind, end int) {
-	switch rest := text[i:]; {
-	case strings.HasPrefix(rest, "true"):
-		return Bool, i + 4
-	case strings.HasPrefix(rest, "false"):
-		return Bool, i + 5
-	case strings.HasPrefix(rest, "null"):
-		return Null, i + 4
-	}
-	if at(text, i) == '-' {
+func (t padded) scanNumber(i int) int {
+	if t.at(i) == '-' {
 		i++
 	}
-	if at(text, i) == '0' {
+	if t.at(i) == '0' {
 		i++
-	} else {
-		i = scanDigits(text, i)
+	} else if i = t.scanDigits(i); i < 0 {
+		return i
 	}
-	if at(text, i) == '.' {
-		i = scanDigits(text, i+1)
-	}
-	if at(text, i)|0x20 == 'e' {
-		if c := at(text, i+1); c == '+' || c == '-' {
-			i++
+	if t.at(i) == '.' {
+		if i = t.scanDigits(i + 1); i < 0 {
+			return i
 		}
-		i = scanDigits(text, i+1)
 	}
-	return Number, i
+	if t.at(i)|0x20 != 'e' {
+		return i
+	}
+	if c := t.at(i + 1); c == '+' || c == '-' {
+		i++
+	}
+	return t.scanDigits(i + 1)
 }
 
-func scanDigits(text string, start int) int {
+func (t padded) scanDigits(start int) int {
 	i := start
-	for at(text, i)-'0' < 10 {
+	for t.at(i)-'0' < 10 {
 		i++
 	}
 	if i == start {
@@ -106,3 +123,24 @@ func scanDigits(text string, start int) int {
 }
 
 func isHex(c byte) bool { return c-'0' < 10 || (c|0x20)-'a' < 6 }
+
+var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// unescape decodes the checked content of a string in place, so the memory must
+// be the Parser's own.
+func unescape(content string) string {
+	text, end := unsafe.Slice(unsafe.StringData(content), len(content)), 0
+	for i := 0; i < len(text); i, end = i+1, end+1 {
+		c := text[i]
+		if c == '\\' {
+			if c = unescaped[text[i+1]]; c == 0 {
+				// The rest has a \u, and a lone surrogate comes out as U+FFFD.
+				text, _ = jsontext.AppendUnquote(text[:end], `"`+content[i:]+`"`)
+				return unsafe.String(unsafe.SliceData(text), len(text))
+			}
+			i++
+		}
+		text[end] = c
+	}
+	return content[:end]
+}

@@ -12,7 +12,8 @@ func (p *Parser) Read(field sdk.Value) (*Value, error) {
 	if field.Kind == sdk.Text {
 		return p.ParseAnswer(field.Data)
 	}
-	return p.Parse(field.Data)
+	v, _, err := p.parsePrefix(p.pad(field.Data), 0, true)
+	return v, err
 }
 
 // NotJSON is the result for an output that Read refuses: a wrong answer.

@@ -1,6 +1,6 @@
 // Package jsontree parses JSON into trees and compares them by value. It is
 // made for the sandbox, where reflection, maps and allocation are dear: a
-// Parser reuses its memory, and a tree's strings point into the text parsed.
+// Parser reuses its memory, and a tree's strings point into its copy of the text.
 package jsontree
 
 import "github.com/go-json-experiment/json/jsontext"
@@ -130,10 +130,4 @@ const briefLength = 80
 func appendQuoted(dst []byte, text string) []byte {
 	dst, _ = jsontext.AppendQuote(dst, text) // invalid UTF-8 comes out as U+FFFD
 	return dst
-}
-
-func unescape(text string) string {
-	// The parser has checked the escapes; a lone surrogate comes out as U+FFFD.
-	decoded, _ := jsontext.AppendUnquote(make([]byte, 0, len(text)), `"`+text+`"`)
-	return string(decoded)
 }

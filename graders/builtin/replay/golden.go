@@ -31,16 +31,20 @@ func checkFormat(golden *jsontree.Value) error {
 // readVariant is strict, since people edit goldens and a misspelt key would
 // loosen the gate.
 func (r reader) readVariant(v *jsontree.Value) error {
-	*r.transcript = transcript{calls: r.calls[:0], answer: v.TextAt("answer"), status: v.Get("status")}
+	r.restart(v.Get("answer"), v.Get("status"))
 	if v.Get("calls") == nil || !hasOnly(v, "answer", "calls", "golden", "status") {
 		return unknown("a golden of calls, answer and status", v)
 	}
 	return each(v.Get("calls"), func(c *jsontree.Value) error {
-		name := c.Get("name")
-		if !name.Is(jsontree.String) || !hasOnly(c, "arguments", "name") {
+		var arguments *jsontree.Value
+		name := c.First
+		if name != nil && name.Key == "arguments" {
+			arguments, name = name, name.Next
+		}
+		if !name.Is(jsontree.String) || name.Key != "name" || name.Next != nil {
 			return unknown("a call with a name and arguments", c)
 		}
-		r.calls = append(r.calls, call{step: len(r.calls) + 1, name: name.Text(), arguments: c.Get("arguments")})
+		r.calls = append(r.calls, call{step: len(r.calls) + 1, name: name.Text(), arguments: arguments})
 		return nil
 	})
 }
@@ -101,7 +105,7 @@ func (r reader) appendMembers(dst []byte) []byte {
 	if r.status != nil {
 		dst = r.status.AppendJSON(append(dst, `,"status":`...))
 	}
-	if answer := strings.TrimSpace(r.answer); answer != "" {
+	if answer := r.answer(); answer != "" {
 		dst = r.NewString(answer).AppendJSON(append(dst, `,"answer":`...))
 	}
 	return dst

@@ -144,7 +144,7 @@ func (g *grader) prepare(s *side) {
 		g.ids.mask(c.arguments, &s.names)
 	}
 	if g.finalAnswer {
-		s.maskedAnswer = g.parser.NewString(strings.TrimSpace(s.answer))
+		s.maskedAnswer = g.parser.NewString(s.answer())
 		g.ids.mask(s.maskedAnswer, &s.names)
 	}
 }

@@ -1,7 +1,7 @@
 package replay
 
 import (
-	"errors"
+	"slices"
 	"strings"
 
 	"github.com/gradebox/gradebox/graders/builtin/jsontree"
@@ -10,196 +10,45 @@ import (
 // A transcript is what a replay compares of a conversation.
 type transcript struct {
 	calls  []call
-	answer string          // the assistant's last text
-	status *jsontree.Value // nil unless it is a summary with one
+	said   []*jsontree.Value // the assistant's contents: each a text, a block or a list of them
+	status *jsontree.Value   // nil unless it is a summary with one
+}
+
+// answer returns the assistant's last text.
+func (t *transcript) answer() string {
+	for _, content := range slices.Backward(t.said) {
+		var text strings.Builder
+		if writeText(&text, content); strings.TrimSpace(text.String()) != "" {
+			return strings.TrimSpace(text.String())
+		}
+	}
+	return ""
+}
+
+func writeText(text *strings.Builder, content *jsontree.Value) {
+	switch {
+	case content.Is(jsontree.String):
+		text.WriteString(content.Text())
+	case content.Is(jsontree.Array):
+		for block := content.First; block != nil; block = block.Next {
+			writeText(text, block)
+		}
+	case isText(content.TextAt("type")):
+		text.WriteString(content.TextAt("text") + content.TextAt("refusal"))
+	}
+}
+
+func isText(kind string) bool {
+	return kind == "text" || kind == "output_text" || kind == "input_text" || kind == "refusal"
+}
+
+// restart empties the transcript, but for a recorded answer and status.
+func (t *transcript) restart(answer, status *jsontree.Value) {
+	t.calls, t.said, t.status = t.calls[:0], append(t.said[:0], answer), status
 }
 
 type call struct {
 	step      int // its place among all the transcript's calls, from 1
 	name      string
 	arguments *jsontree.Value // nil if only the name was recorded
-}
-
-// A reader fills a transcript from any of the layouts. What it does not
-// recognise is an error: were it skipped, a gate could pass without seeing a call.
-type reader struct {
-	*jsontree.Parser
-	*transcript
-}
-
-func (r reader) read(v *jsontree.Value) error {
-	*r.transcript = transcript{calls: r.calls[:0]}
-	switch {
-	case v.Kind == jsontree.Array:
-		return each(v, r.readItem)
-	case v.Get("golden") != nil:
-		return r.readGolden(v)
-	case v.Get("toolCalls").Is(jsontree.Array) && v.Get("role") == nil:
-		r.status, r.answer = v.Get("status"), v.TextAt("answer")
-		return each(v.Get("toolCalls"), r.readCall)
-	case v.Get("messages").Is(jsontree.Array):
-		return each(v.Get("messages"), r.readItem)
-	case v.Get("choices").Is(jsontree.Array) && v.Get("choices").First.Get("message") != nil:
-		return r.readItem(v.Get("choices").First.Get("message"))
-	case v.Get("output").Is(jsontree.Array) && v.Get("name") == nil:
-		return each(v.Get("output"), r.readItem)
-	case v.Kind == jsontree.Object:
-		return r.readItem(v)
-	}
-	return unknown("a list of messages or calls", v)
-}
-
-func each(list *jsontree.Value, read func(*jsontree.Value) error) error {
-	if list == nil || list.Kind == jsontree.Null {
-		return nil
-	}
-	if list.Kind != jsontree.Array {
-		return unknown("a list", list)
-	}
-	for item := list.First; item != nil; item = item.Next {
-		if err := read(item); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func unknown(wanted string, v *jsontree.Value) error {
-	return errors.New(string(v.AppendBrief(nil)) + " is not " + wanted)
-}
-
-// readItem reads a message, a call, or an item of OpenAI's Responses.
-func (r reader) readItem(item *jsontree.Value) error {
-	switch item.TextAt("role") {
-	case "assistant":
-		return r.readAssistant(item)
-	case "system", "developer", "user", "tool", "function":
-		return nil
-	case "":
-		return r.readBlock(item, &r.answer)
-	}
-	return unknown("a message with a known role", item)
-}
-
-func (r reader) readAssistant(message *jsontree.Value) (err error) {
-	var text string
-	var calls, legacyCall *jsontree.Value
-	hasContent := false
-	for member := message.First; member != nil && err == nil; member = member.Next {
-		switch member.Key {
-		case "content", "refusal":
-			if hasContent = true; member.Kind == jsontree.String {
-				text += member.Text()
-				continue
-			}
-			err = each(member, func(block *jsontree.Value) (err error) {
-				part := block.Text()
-				if block.Kind != jsontree.String {
-					err = r.readBlock(block, &part)
-				}
-				text += part
-				return err
-			})
-		case "tool_calls", "toolCalls":
-			calls = member
-		case "function_call":
-			legacyCall = member
-		case "parts", "toolInvocations":
-			err = unknown("a message in a known layout", message)
-		}
-	}
-	if !hasContent && calls == nil && legacyCall == nil && err == nil {
-		err = unknown("a message with content or calls", message)
-	}
-	if strings.TrimSpace(text) != "" {
-		r.answer = text
-	}
-	if err == nil && legacyCall.Is(jsontree.Object) {
-		err = r.readCall(legacyCall)
-	}
-	if err != nil {
-		return err
-	}
-	return each(calls, r.readCall)
-}
-
-// readBlock reads a part of a message, or an item that is no message. It sets
-// text if that is what the block holds.
-func (r reader) readBlock(block *jsontree.Value, text *string) error {
-	switch kind := block.TextAt("type"); kind {
-	case "text", "output_text", "input_text", "refusal":
-		*text = block.TextAt("text") + block.TextAt("refusal")
-		return nil
-	case "thinking", "redacted_thinking", "reasoning", "compaction", "item_reference", "mcp_list_tools", "mcp_approval_response",
-		"image", "audio", "video", "document", "data", "container_upload":
-		return nil
-	default:
-		if strings.HasSuffix(kind, "_output") || strings.HasSuffix(kind, "_result") {
-			return nil
-		}
-		return r.readCall(block)
-	}
-}
-
-// argumentKeys are where a call can have its arguments. The last four are those
-// of the tools that OpenAI hosts, such as web_search_call.
-var argumentKeys = [...]string{"arguments", "input", "kwargs", "args", "parameters", "action", "queries", "code", "operation"}
-
-func (r reader) readCall(v *jsontree.Value) error {
-	c := call{step: len(r.calls) + 1}
-	if v.Kind == jsontree.String {
-		c.name = v.Text()
-		r.calls = append(r.calls, c)
-		return nil
-	}
-	if inner := v.Get("function"); inner.Is(jsontree.Object) {
-		v = inner
-	} else if inner := v.Get("custom"); inner.Is(jsontree.Object) {
-		v = inner
-	}
-	if c.name = v.TextAt("name"); c.name == "" {
-		c.name = v.TextAt("function")
-	}
-	if c.name == "" && strings.HasSuffix(v.TextAt("type"), "_call") {
-		c.name = v.TextAt("type")
-	}
-	for i := 0; i < len(argumentKeys) && c.arguments == nil; i++ {
-		c.arguments = v.Get(argumentKeys[i])
-	}
-	if c.name == "" || c.arguments == nil && !onlyNames(v) {
-		return unknown("a message, or a call with a name and arguments, input or kwargs", v)
-	}
-	if c.arguments != nil {
-		c.arguments = r.decode(c.arguments)
-	}
-	r.calls = append(r.calls, c)
-	return nil
-}
-
-// onlyNames reports whether a call has no key that might hold arguments.
-func onlyNames(call *jsontree.Value) bool {
-	for member := call.First; member != nil; member = member.Next {
-		switch member.Key {
-		case "name", "function", "type", "id", "call_id", "status", "result":
-		default:
-			return false
-		}
-	}
-	return true
-}
-
-// decode returns arguments that came as JSON in a string as that JSON. A string
-// that holds none, such as a call that was cut off, stays a string.
-func (r reader) decode(arguments *jsontree.Value) *jsontree.Value {
-	text := arguments.Text()
-	switch {
-	case arguments.Kind == jsontree.Null || arguments.Kind == jsontree.String && text == "":
-		text = "{}"
-	case arguments.Kind != jsontree.String:
-		return arguments
-	}
-	if decoded, err := r.Parse(text); err == nil && decoded.Kind == jsontree.Object {
-		return decoded
-	}
-	return arguments
 }
