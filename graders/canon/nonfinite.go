@@ -31,22 +31,3 @@ func NullNonFinite(dst, src []byte) (_ []byte, changed bool) {
 	}
 	return append(dst, src[copied:]...), true
 }
-
-// StringLength returns the length, with both quotes, of the JSON string that
-// opens src, or -1 if it is not closed. It does not check what lies between.
-func StringLength(src []byte) int {
-	for end := 1; ; end++ {
-		n := bytes.IndexByte(src[end:], '"')
-		if n < 0 {
-			return -1
-		}
-		end += n
-		backslashes := 0
-		for src[end-1-backslashes] == '\\' {
-			backslashes++
-		}
-		if backslashes%2 == 0 {
-			return end + 1
-		}
-	}
-}

@@ -31,11 +31,6 @@ func Append(dst, raw []byte) ([]byte, Kind, error) {
 	if !utf8.Valid(raw) {
 		return dst, Absent, errors.New("the text is not UTF-8")
 	}
-	if len(raw) > 0 && raw[0] == '"' {
-		if text, err := jsontext.AppendUnquote(dst, raw); err == nil {
-			return text, Text, nil
-		}
-	}
 	p := parsers.Get().(*parser)
 	defer parsers.Put(p)
 	data, kind, err := p.parse(dst, raw)
@@ -48,13 +43,6 @@ func Append(dst, raw []byte) ([]byte, Kind, error) {
 		return dst, Absent, err
 	}
 	return data, kind, nil
-}
-
-// AppendText appends the text of a well-formed JSON string, quotes included in
-// quoted, with U+FFFD for each lone surrogate.
-func AppendText(dst, quoted []byte) []byte {
-	dst, _ = jsontext.AppendUnquote(dst, quoted) // it reports a lone surrogate after replacing it
-	return dst
 }
 
 // Lenient makes a jsontext.Decoder leave lone surrogates and duplicate keys to its caller.

@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gradebox/gradebox/graders/canon"
 	"github.com/gradebox/gradebox/runner/internal/source/fieldpath"
@@ -48,13 +49,15 @@ type fieldPlan struct {
 	position bool // its path is #
 	unnamed  bool // it is only looked for
 	ofCase   bool // it stands even when the tool failed to get an answer
-	key      bool // it is the key of a keyed record
 }
 
 func (s *scan) newPlan(file *input.File, format string, log *logs.Format) *plan {
 	p := &plan{File: file, format: format, log: log}
 	for _, field := range s.spec.Fields {
 		from, supplied := logs.At(field.path()), false
+		if field.Name == "id" && field.Path == "" {
+			from = logs.At("id", "@key")
+		}
 		if log != nil {
 			if own, ok := log.Field(field.path()); ok {
 				from, supplied = own, true
@@ -67,7 +70,6 @@ func (s *scan) newPlan(file *input.File, format string, log *logs.Format) *plan 
 			position: field.Path == "#",
 			unnamed:  field.IfNamed && field.Path == "" && !supplied,
 			ofCase:   field.Label || field.Name == "input" || field.Name == "expected",
-			key:      field.Name == "id" && field.path() == "id",
 		})
 	}
 	for _, condition := range s.where {
@@ -92,7 +94,7 @@ func (p *plan) add(field logs.Field) recipe {
 		var constant fieldpath.Cell
 		if path.Root == fieldpath.File {
 			stem, _ := p.Stem()
-			constant = fieldpath.Cell(canon.String(stem))
+			constant = fieldpath.Cell(canon.String(strings.ToValidUTF8(stem, "\ufffd")))
 		}
 		p.paths, p.constants = append(p.paths, path), append(p.constants, constant)
 	}

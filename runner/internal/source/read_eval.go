@@ -2,10 +2,12 @@ package source
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/zip"
 	"github.com/klauspost/compress/zstd"
@@ -88,6 +90,9 @@ func pickMember(member *zip.File, buffer []byte, picker *fieldpath.Picker, set *
 	if err == nil {
 		defer reader.Close()
 		_, err = io.Copy(text, reader) // zip stops at the declared size
+	}
+	if err == nil && !utf8.Valid(text.Bytes()) {
+		err = errors.New("the text is not UTF-8")
 	}
 	if err == nil {
 		err = picker.Pick(set, text.Bytes(), cells)

@@ -38,6 +38,9 @@ func (s *scan) readJSON(q *queue, file *input.File, format string) error {
 	case outline.More && outline.Lines == 1, format == formatJSONL && outline.Opens != '[' && outline.Lines <= 1:
 		p.format = formatJSONL
 		return s.readJSONLines(q, p)
+	case !outline.More && s.isColumns(outline):
+		return file.Errorf(1, "this document seems to hold columns, not records; write it as an array of records (in pandas, with orient=\"records\"), "+
+			"or set format = \"jsonl\" if it is one record on one line")
 	case outline.More, s.isOneRecord(outline), isObject && log != nil, !isObject && outline.Opens != '[':
 		return s.readSequence(q, p)
 	case outline.Arrays > 0 && outline.Arrays < len(outline.Keys) && !s.peeking:
@@ -48,17 +51,30 @@ func (s *scan) readJSON(q *queue, file *input.File, format string) error {
 	return s.readDocument(q, p, nil)
 }
 
-// isOneRecord tells a file that is one record from one that holds several.
-func (s *scan) isOneRecord(outline jsondoc.Outline) bool {
+// fileIsRecord reports whether the ids come from the files' names, with no repeats.
+func (s *scan) fileIsRecord() bool {
 	var idIsFile, repeats bool
 	for _, field := range s.spec.Fields {
 		idIsFile = idIsFile || field.Name == "id" && field.Path == "@file"
 		repeats = repeats || field.Name == "repeat" && field.Path != ""
 	}
+	return idIsFile && !repeats
+}
+
+// isOneRecord tells a file that is one record from one that holds several.
+func (s *scan) isOneRecord(outline jsondoc.Outline) bool {
 	wanted := s.wantedKeys()
 	isWanted := func(key string) bool { return slices.Contains(wanted, key) }
 	keyed := outline.Objects == len(outline.Keys) && slices.ContainsFunc(outline.Inner, isWanted)
-	return idIsFile && !repeats || outline.Complete && !keyed && slices.ContainsFunc(outline.Keys, isWanted)
+	return s.fileIsRecord() || outline.Complete && !keyed && slices.ContainsFunc(outline.Keys, isWanted)
+}
+
+// isColumns recognises {"id": [...], "output": [...]}, which would else be one absurd record.
+func (s *scan) isColumns(outline jsondoc.Outline) bool {
+	wanted := s.wantedKeys()
+	has := func(key string) bool { return slices.Contains(outline.Keys, key) && slices.Contains(wanted, key) }
+	isTable := outline.Arrays == len(outline.Keys) || outline.Objects == len(outline.Keys) && slices.Contains(outline.Inner, "0")
+	return isTable && (has("id") || has("output") && has("expected")) && !s.fileIsRecord()
 }
 
 // readSequence reads JSON values that follow one another, on any number of lines each.
@@ -135,7 +151,12 @@ func decodeSpans(set *fieldpath.Set) func(*worker, *chunk) error {
 	return func(w *worker, c *chunk) error {
 		start := 0
 		for _, record := range c.spans {
-			w.key, start = c.text[start:record.key], record.end
+			for i := 0; c.plan.keyed && i < len(w.cells); i++ {
+				if c.plan.paths[i].Root == fieldpath.Key {
+					w.cells[i] = fieldpath.Cell{Kind: canon.Text, Data: c.text[start:record.key]}
+				}
+			}
+			start = record.end
 			if err := jsondoc.Pick(&w.picker, set, w.cells, c.plan.File, c.text[record.key:record.end], record.line); err != nil {
 				return err
 			}

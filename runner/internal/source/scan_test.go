@@ -217,3 +217,23 @@ func TestPeek(t *testing.T) {
 		t.Errorf("got %s, want %s", text, want)
 	}
 }
+
+func TestNoAllocationForARecord(t *testing.T) {
+	const records = 50000
+	const record = `{"id": 7.0, "output": "a\n\u00e9", "n": [{"k": "x"}]}`
+	for name, content := range map[string]string{
+		"a.jsonl": strings.Repeat(record+"\n", records),
+		"a.json":  "[" + strings.Repeat(record+",", records) + "0]",
+		"a.csv":   "id;output;n.-1.k\n" + strings.Repeat("7;\"0,5\";x\n", records),
+	} {
+		spec := Spec{Dir: write(t, name, content), Path: name, Fields: fields("id output p=#"), Where: map[string]any{"n.-1.k": "x"}}
+		allocations := testing.AllocsPerRun(1, func() {
+			if summary, err := new(Reader).Scan(t.Context(), spec, func(*Batch) error { return nil }); err != nil || summary.Records != records {
+				t.Fatal(summary, err)
+			}
+		})
+		if allocations > records/20 {
+			t.Errorf("%s: %v allocations for %d records", name, allocations, records)
+		}
+	}
+}

@@ -12,7 +12,6 @@ import (
 type worker struct {
 	*scan
 	cells   []fieldpath.Cell // of the record in hand, one for each of the plan's paths
-	key     []byte           // of that record, if it is keyed
 	picker  fieldpath.Picker
 	pickers []fieldpath.Picker // one for each path, for JSON within a column
 	scratch []byte
@@ -77,10 +76,7 @@ func (w *worker) keeps(c *chunk, line int) (bool, error) {
 }
 
 func (w *worker) cell(p *plan, field *fieldPlan, failed bool) (_ fieldpath.Cell, err error) {
-	switch {
-	case field.key && p.keyed:
-		return fieldpath.Cell{Kind: canon.Text, Data: w.key}, nil
-	case failed && !field.ofCase && !w.peeking:
+	if failed && !field.ofCase && !w.peeking {
 		return fieldpath.Cell(canon.Null()), nil
 	}
 	cells := field.cells(w.cells)
@@ -102,6 +98,8 @@ func (w *worker) canonical(c *chunk, cell fieldpath.Cell) (value canon.Value, er
 		return value, nil
 	case cell.Kind == canon.Text, w.peeking && (cell.Opens('{') || cell.Opens('[')):
 		c.arena, value.Kind = append(c.arena, cell.Data...), cell.Kind
+	case cell.Opens('"'):
+		c.arena, value.Kind = canon.AppendText(c.arena, cell.Data), canon.Text
 	default:
 		c.arena, value.Kind, err = canon.Append(c.arena, cell.Data)
 	}

@@ -22,9 +22,7 @@ const secondsPerDay = 24 * 60 * 60
 func formatterFor(schema *parquet.Column) formatter {
 	switch logical := logicalType(schema).(type) {
 	case *format.JsonType:
-		return func(dst []byte, v parquet.Value) ([]byte, canon.Kind) {
-			return append(dst, v.ByteArray()...), canon.JSON
-		}
+		return appendEmbeddedJSON
 	case *format.DecimalType:
 		return decimalFormatter(int(logical.Scale))
 	case *format.IntType:
@@ -65,6 +63,14 @@ func appendPlain(dst []byte, v parquet.Value) ([]byte, canon.Kind) {
 		return at.UTC().AppendFormat(dst, time.RFC3339Nano), canon.Text
 	}
 	return append(dst, v.ByteArray()...), canon.Text
+}
+
+func appendEmbeddedJSON(dst []byte, v parquet.Value) ([]byte, canon.Kind) {
+	dst, kind, err := canon.Append(dst, v.ByteArray())
+	if err != nil {
+		panic(fmt.Errorf("in a JSON column, %w", err))
+	}
+	return dst, kind
 }
 
 func appendUnsigned(dst []byte, v parquet.Value) ([]byte, canon.Kind) {

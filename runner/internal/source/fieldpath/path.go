@@ -17,6 +17,7 @@ const (
 	Record   Root = iota // a.b, or . for the whole record
 	Document             // $.a.b
 	File                 // @file
+	Key                  // @key
 	Position             // #
 )
 
@@ -37,6 +38,8 @@ func Parse(text string) (Path, error) {
 		return Path{Root: Document}, nil
 	case "@file":
 		return Path{Root: File}, nil
+	case "@key":
+		return Path{Root: Key}, nil
 	case "#":
 		return Path{Root: Position}, nil
 	}
@@ -74,7 +77,7 @@ func Join(steps ...string) string {
 	for i, step := range steps {
 		escaped[i] = escaper.Replace(step)
 	}
-	if first := steps[0]; first == "#" || first == "@file" || first == "$" {
+	if first := steps[0]; first == "#" || first == "@file" || first == "@key" || first == "$" {
 		escaped[0] = `\` + first
 	}
 	return strings.Join(escaped, ".")

@@ -2,8 +2,8 @@ package fieldpath
 
 import "github.com/gradebox/gradebox/graders/canon"
 
-// A Cell is a value as its file has it: decoded text, or JSON that is not yet
-// canonical and may be a string in quotes.
+// A Cell is a value as its file has it: decoded text, or well-formed JSON that
+// is not yet canonical and may be a string in quotes.
 type Cell canon.Value
 
 // Empty reports whether c is absent or null.

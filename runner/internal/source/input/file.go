@@ -22,15 +22,16 @@ import (
 
 // A File is an input that can be read any number of times.
 type File struct {
-	Name string      // as the user wrote it
-	path string      // where its bytes are
-	info fs.FileInfo // when it was first seen
+	Name    string // as the user wrote it, but safe to print
+	written string
+	path    string      // where its bytes are
+	info    fs.FileInfo // when it was first seen
 }
 
 // Stem returns the file's name without its folder and extensions, and the
 // extension that tells its format, in lower case: a.JSONL.gz gives a and .jsonl.
 func (f *File) Stem() (stem, extension string) {
-	name := filepath.Base(f.Name)
+	name := filepath.Base(f.written)
 	if last := filepath.Ext(name); slices.Contains([]string{".gz", ".zst", ".zstd", ".bz2"}, strings.ToLower(last)) {
 		name = strings.TrimSuffix(name, last)
 	}

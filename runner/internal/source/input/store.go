@@ -22,9 +22,9 @@ func (s *Store) File(dir, name string, stdin io.Reader) (*File, error) {
 	defer s.mutex.Unlock()
 	path := Locate(dir, name)
 	file, known := s.files[path]
-	file.Name = name
+	file.Name, file.written = Printable(name), name
 	if name == Stdin {
-		file.Name = "stdin"
+		file.Name, file.written = "stdin", "stdin"
 	}
 	if known {
 		return &file, nil

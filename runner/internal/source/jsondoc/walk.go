@@ -118,8 +118,12 @@ func Find(file *input.File, steps []string) (found fieldpath.Cell, err error) {
 		if err != nil {
 			return err
 		}
-		found = fieldpath.Cell{Kind: canon.JSON, Data: bytes.Clone(text)}
-		return c.Check(text, line)
+		var whole fieldpath.Set
+		whole.Add(nil, 0)
+		cells := make([]fieldpath.Cell, 1)
+		err = Pick(&c.picker, &whole, cells, file, text, line)
+		found = fieldpath.Cell{Kind: canon.JSON, Data: bytes.Clone(cells[0].Data)}
+		return err
 	})
 	return found, err
 }

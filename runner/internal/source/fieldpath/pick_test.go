@@ -1,0 +1,63 @@
+package fieldpath
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/gradebox/gradebox/graders/canon"
+)
+
+// lookup follows steps the plain way, decoding each level in full.
+func lookup(text json.RawMessage, steps []string) json.RawMessage {
+	for _, step := range steps {
+		var object map[string]json.RawMessage
+		var array []json.RawMessage
+		index, isIndex := Index(step)
+		if json.Unmarshal(text, &array) == nil && index < 0 {
+			index += len(array)
+		}
+		switch {
+		case json.Unmarshal(text, &object) == nil:
+			text = object[step]
+		case isIndex && index >= 0 && index < len(array):
+			text = array[index]
+		default:
+			return nil
+		}
+	}
+	return text
+}
+
+func FuzzPick(f *testing.F) {
+	f.Add(`{"a": [[1, {"b": 2}], [3, {"b": [4, 5]}]], "c": null}`, "a.-1.-1.b.-2 a.1.1 a.0 a.-1.0 . c c.d a.-3")
+	f.Add(`{"\u0061.b": {"-1": "x", "#": 1}}`, `a\.b.-1 a\.b.# \#`)
+	f.Fuzz(func(t *testing.T, text, pathList string) {
+		var set Set
+		var paths [][]string
+		for _, word := range strings.Fields(pathList) {
+			if path, err := Parse(word); err == nil && path.Root == Record {
+				if again, err := Parse(Join(path.Steps...)); err != nil || again.Root != Record || !slices.Equal(again.Steps, path.Steps) {
+					t.Fatalf("%q is joined as %q", path.Steps, Join(path.Steps...))
+				}
+				set.Add(path.Steps, len(paths))
+				paths = append(paths, path.Steps)
+			}
+		}
+		cells := make([]Cell, len(paths))
+		err := new(Picker).Pick(&set, []byte(text), cells)
+		if _, nonFinite := canon.NullNonFinite(nil, []byte(text)); nonFinite || !utf8.ValidString(text) || err != nil && strings.Contains(err.Error(), "appears twice") {
+			return
+		}
+		if json.Valid([]byte(text)) != (err == nil) {
+			t.Fatalf("Pick and encoding/json disagree: %v", err)
+		}
+		for i := 0; i < len(paths) && err == nil; i++ {
+			if want := lookup([]byte(strings.TrimSpace(text)), paths[i]); string(cells[i].Data) != string(want) {
+				t.Fatalf("%q is %s, want %s", paths[i], cells[i].Data, want)
+			}
+		}
+	})
+}
