@@ -5,12 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gradebox/gradebox/graders/canon"
-	"github.com/gradebox/gradebox/graders/spell"
 	"github.com/gradebox/gradebox/runner/internal/source/fieldpath"
 	"github.com/gradebox/gradebox/runner/internal/source/input"
 	"github.com/gradebox/gradebox/runner/internal/source/jsondoc"
-	"github.com/gradebox/gradebox/runner/internal/source/table"
 )
 
 // NotFound returns the error for a field that no record has: the file, the line,
@@ -40,7 +37,7 @@ func (s *Summary) NotFound(field int) error {
 		path, _ := fieldpath.Parse(f.Path)
 		_, _, advice = nearest(scan.first.File, path.Steps)
 	default:
-		advice = preview.keysNear(f.path()) + "\n" + fieldAdvice(f, preview.guess(f))
+		advice = preview.keysNear(f.path()) + "\n" + fieldAdvice(f, preview.suggest(f))
 	}
 	return scan.first.Errorf(preview.Line, "%s; %s", problem, advice)
 }
@@ -130,40 +127,3 @@ func (p *Preview) keysNear(path string) string {
 	}
 	return "the keys are " + listKeys(outer) + ", and at " + quote(parent) + " " + listKeys(inner)
 }
-
-// usualKeys are the names under which people keep the usual fields, likeliest first.
-var usualKeys = map[string][]string{
-	"id":       {"id", "taskid", "caseid", "questionid", "instanceid", "sampleid", "customid", "docid", "qid", "uid", "uuid", "idx", "index", "key", "name"},
-	"output":   {"output", "prediction", "completion", "response", "generation", "modeloutput", "modelanswer", "solution", "hypothesis", "content", "text", "answer"},
-	"expected": {"expected", "target", "groundtruth", "reference", "gold", "answer", "answers", "label"},
-	"input":    {"input", "question", "prompt", "query", "source"},
-	"score":    {"score", "reward", "correct", "iscorrect", "passed", "resolved"},
-}
-
-// guess returns the path at which a field most likely is, or "".
-func (p *Preview) guess(f Field) string {
-	var paths []string
-	for _, key := range p.Keys {
-		paths = append(paths, key.Path)
-	}
-	names := append([]string{table.Fold(lastStep(f.path()))}, usualKeys[f.Name]...)
-	if f.path() != f.Name {
-		if closest := spell.Closest(f.Path, paths); closest != "" {
-			return closest
-		}
-	}
-	for _, name := range names {
-		for _, key := range p.Keys {
-			isObject := len(key.Values) > 0 && key.Values[0].Kind == canon.JSON && key.Values[0].Data[0] == '{'
-			if table.Fold(lastStep(key.Path)) == name && !isObject {
-				return key.Path
-			}
-		}
-	}
-	if slices.Contains(paths, ".") && f.Name != "id" {
-		return "."
-	}
-	return spell.Closest(f.path(), paths)
-}
-
-func lastStep(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }

@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 
+	"github.com/gradebox/gradebox/graders/canon"
 	"github.com/gradebox/gradebox/runner/internal/source/fieldpath"
 	"github.com/gradebox/gradebox/runner/internal/source/input"
 	"github.com/gradebox/gradebox/runner/internal/source/jsondoc"
