@@ -37,6 +37,9 @@ func (r *Results) checkGrader(g *Grader) error {
 	if reduce.K > 0 && g.Corpus != "" {
 		return at.errorf("reduce = %q needs passes and failures, but %s is computed from counts; remove reduce", g.Reduce, g.Corpus)
 	}
+	if g.WorstOnFailure && g.Corpus != "" {
+		return key{"grader", g.Name, "on_failure"}.errorf("%s is computed from counts, which have no worst value; remove on_failure", g.Corpus)
+	}
 	for _, arm := range r.Arms {
 		if arm.Repeats > 0 && arm.Repeats < reduce.K {
 			return at.errorf("reduce = %q needs at least %d repeats of each case, but arm %q has %d; lower K, or name the repeat in fields",
