@@ -27,7 +27,7 @@ func (a *analysis) conclude(report *Report) {
 	report.Verdict = combine(verdicts...)
 	report.Exit = report.Verdict.ExitCode()
 	if len(judged) == 1 {
-		report.Reason = a.armReason(&judged[0])
+		report.Reason = a.headline(&judged[0])
 		return
 	}
 	var tallies []string
@@ -39,17 +39,23 @@ func (a *analysis) conclude(report *Report) {
 	report.Reason = fmt.Sprintf("Of %d candidates: %s. %s", len(judged), strings.Join(tallies, ", "), policy)
 }
 
-// armReason gives the reason of the first gate that shares the arm's verdict.
-func (a *analysis) armReason(arm *ArmReport) string {
-	if arm.Verdict == statsgate.Nominated && len(a.gated) > 1 {
-		return fmt.Sprintf("%s passes each of the %d gates.", arm.Name, len(a.gated))
-	}
+// headline sums up an arm's verdict by the gates that share it.
+func (a *analysis) headline(arm *ArmReport) string {
+	var claims, names []string
 	for _, m := range a.gated {
-		if decision := arm.Gates[m.Name]; decision.Verdict == arm.Verdict {
-			return decision.Reason
+		if arm.Gates[m.Name].Verdict == arm.Verdict {
+			claims, names = append(claims, claim(m.rule())+" on "+m.Name), append(names, m.Name)
 		}
 	}
-	return ""
+	switch arm.Verdict {
+	case statsgate.Nominated:
+		return fmt.Sprintf("%s is %s.", arm.Name, strings.Join(claims, ", and "))
+	case statsgate.Culled:
+		return fmt.Sprintf("%s fails the gate on %s.", arm.Name, strings.Join(names, " and on "))
+	case statsgate.Inconclusive:
+		return fmt.Sprintf("Too much is missing to tell whether %s is %s.", arm.Name, claims[0])
+	}
+	return fmt.Sprintf("These cases do not settle the gate on %s for %s.", strings.Join(names, " or on "), arm.Name)
 }
 
 // ungated concludes a run with one arm and no gate.

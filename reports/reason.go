@@ -40,7 +40,7 @@ func (j *judgement) reason() string {
 func (j *judgement) finding() string {
 	e, arm := &j.estimate, j.results.Arms[j.arm].Name
 	on := "On " + j.metric.Name + ", "
-	question := fmt.Sprintf("whether %s is %s on %s", arm, j.claim(), j.metric.Name)
+	question := fmt.Sprintf("whether %s is %s on %s", arm, claim(j.rule), j.metric.Name)
 	switch {
 	case j.ground == statsgate.NothingComplete && e.Missing == 0:
 		return fmt.Sprintf("There is no case to tell %s.", question)
@@ -51,7 +51,7 @@ func (j *judgement) finding() string {
 	case j.ground == statsgate.Identical:
 		return fmt.Sprintf("%s%s and the baseline have identical outputs and scores on %s. That describes these cases only, with no error guarantee.", on, arm, counted(e.Complete, "case"))
 	case j.verdict == statsgate.Nominated:
-		return fmt.Sprintf("%s%s is %s: %s.", on, arm, j.claim(), j.figures())
+		return fmt.Sprintf("%s%s is %s: %s.", on, arm, claim(j.rule), j.figures())
 	case j.verdict == statsgate.Culled:
 		return fmt.Sprintf("%s%s is %s: %s.", on, arm, j.refutation(), j.figures())
 	case j.verdict == statsgate.Inconclusive && j.ground == statsgate.NoInterval:
@@ -60,30 +60,30 @@ func (j *judgement) finding() string {
 		return fmt.Sprintf("It is open %s: %s. Supply or regrade what is missing.", question, j.figures())
 	case j.ground == statsgate.TooWide:
 		return fmt.Sprintf("%s%s is %s, but not measured closely enough: %s, a half-width of %s where %s is allowed.",
-			on, arm, j.claim(), j.figures(), figure(e.HalfWidth(), j.rule.HalfWidth), plain(j.rule.HalfWidth))
+			on, arm, claim(j.rule), j.figures(), figure(e.HalfWidth(), j.rule.HalfWidth), plain(j.rule.HalfWidth))
 	case j.ground == statsgate.CaseMeanFails:
 		return fmt.Sprintf("%s%s is %s over clusters, but not over cases: %s, while the plain mean of the cases is %s.",
-			on, arm, j.claim(), j.figures(), j.show(e.CaseMean))
+			on, arm, claim(j.rule), j.figures(), j.show(e.CaseMean))
 	}
 	return fmt.Sprintf("%s cannot tell %s: %s.", counted(e.Units, j.unit()), question, j.figures())
 }
 
 // claim is what a nomination asserts of the arm.
-func (j *judgement) claim() string {
-	size := plain(math.Abs(j.rule.Threshold))
+func claim(rule statsgate.Rule) string {
+	size := plain(math.Abs(rule.Threshold))
 	switch {
-	case j.rule.Superiority && size == "0":
+	case rule.Superiority && size == "0":
 		return "better than the baseline"
-	case j.rule.Superiority:
+	case rule.Superiority:
 		return "better than the baseline by more than " + size
-	case j.rule.Paired && size == "0":
+	case rule.Paired && size == "0":
 		return "no worse than the baseline"
-	case j.rule.Paired:
+	case rule.Paired:
 		return "no more than " + size + " worse than the baseline"
-	case j.rule.Below:
-		return "at or below " + plain(j.rule.Threshold)
+	case rule.Below:
+		return "at or below " + plain(rule.Threshold)
 	}
-	return "at or above " + plain(j.rule.Threshold)
+	return "at or above " + plain(rule.Threshold)
 }
 
 // refutation is what a cull asserts of the arm.
@@ -92,7 +92,7 @@ func (j *judgement) refutation() string {
 	worse := !noWorse.Clears(j.estimate.Lower) && !noWorse.Clears(j.estimate.Upper)
 	switch size := plain(math.Abs(j.rule.Threshold)); {
 	case j.rule.Superiority && !worse:
-		return "not " + j.claim()
+		return "not " + claim(j.rule)
 	case j.rule.Superiority, j.rule.Paired && size == "0":
 		return "worse than the baseline"
 	case j.rule.Paired:
