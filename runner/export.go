@@ -1,0 +1,208 @@
+package runner
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/gradebox/gradebox/graders"
+	"github.com/gradebox/gradebox/graders/canon"
+	"github.com/gradebox/gradebox/runner/campaign"
+	"github.com/gradebox/gradebox/runner/internal/spool"
+)
+
+// Resolve returns a packed campaign with the same fingerprint, digests and report,
+// which names nothing outside its own folder. Its sources are the tables that
+// [Dataset.WriteCases] and [Dataset.WriteArm] write, and files holds, by path, the
+// rest of what it needs. With withholdVal, the tables must leave the val cases out.
+func (d *Dataset) Resolve(withholdVal bool) (resolved *campaign.Campaign, files map[string][]byte) {
+	c := d.Campaign
+	resolved = &campaign.Campaign{
+		Name: c.Name, CaseCount: d.cases.Count, Gates: c.Gates, Stats: c.Stats, Limits: c.Limits,
+		Cases:  []campaign.Source{{Path: "cases.jsonl", Fields: map[string]string{}}},
+		Packed: &campaign.Packed{Engine: graders.Engine},
+	}
+	for _, column := range d.cases.columns {
+		resolved.Cases[0].Fields[column.name] = keyFor(column.name)
+	}
+	files = map[string][]byte{}
+	export := func(entry string, exported map[string][]byte) string {
+		for name, content := range exported {
+			files["graders/"+name] = content
+		}
+		return "graders/" + entry
+	}
+	for i, settings := range c.Graders {
+		settings.Use, settings.Include = export(d.graders[i].Export()), nil
+		resolved.Graders = append(resolved.Graders, settings)
+	}
+	taken := map[string]bool{}
+	for i, arm := range d.arms {
+		name := arm.name
+		if !portableName().MatchString(name) || reservedName().MatchString(name) || taken[strings.ToLower(name)] {
+			name = fmt.Sprint("_", i)
+		}
+		taken[strings.ToLower(name)] = true
+		table := d.ArmSource(i)
+		table.Path = "arms/" + name + ".jsonl"
+		resolved.Arms = append(resolved.Arms, table)
+	}
+	if packed := resolved.Packed; withholdVal && d.cases.Val != nil {
+		packed.ValCases = d.cases.halves.val
+		for _, isVal := range d.cases.Val {
+			if isVal {
+				packed.Withheld++
+			}
+		}
+		for _, arm := range d.arms {
+			packed.ValArms = append(packed.ValArms, arm.halves.val)
+		}
+	}
+	return resolved, files
+}
+
+// Names that every file system keeps as they are, and those that Windows will not.
+var (
+	portableName = lazyPattern(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+	reservedName = lazyPattern(`(?i)^(con|prn|aux|nul|com\d|lpt\d)$`)
+)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// keyFor returns the key that a field has in a table. A name that would mean
+// something else as a path is spelt in hexadecimal.
+func keyFor(name string) string {
+	if portableName().MatchString(name) {
+		return name
+	}
+	return fmt.Sprintf("_%x", name)
+}
+
+// ArmSource returns an arm that reads the table of [Dataset.WriteArm], once it
+// is given that table's path.
+func (d *Dataset) ArmSource(i int) campaign.Arm {
+	arm := campaign.Arm{Name: d.arms[i].name, Source: campaign.Source{Fields: map[string]string{"id": "id"}}}
+	for _, name := range d.armFields {
+		arm.Fields[name] = keyFor(name)
+	}
+	if repeats := d.arms[i].repeats; repeats > 1 {
+		arm.Repeats, arm.Fields["repeat"] = repeats, "repeat"
+	}
+	return arm
+}
+
+// A Filter chooses and changes what a table holds. The zero Filter does neither.
+type Filter struct {
+	// Keep says whether a case goes in.
+	Keep func(c int) bool
+	// Edit returns what to write for a field of an arm's record.
+	Edit func(c int, value canon.Value) (canon.Value, error)
+}
+
+// WriteCases writes the cases' fields that are in use, as canonical JSON Lines
+// in order of id. It may run beside other writers.
+func (d *Dataset) WriteCases(w io.Writer, filter Filter) error {
+	names := []string{"id"}
+	for _, column := range d.cases.columns {
+		names = append(names, column.name)
+	}
+	table := newTable(w, names)
+	readers := make([]*spool.Reader, len(d.cases.columns))
+	for i := range readers {
+		readers[i] = d.cases.values.Reader()
+	}
+	for c := range d.cases.Count {
+		if filter.Keep != nil && !filter.Keep(c) {
+			continue
+		}
+		table.values[0] = canon.Value{Kind: canon.Text, Data: d.cases.ID(c)}
+		for i, column := range d.cases.columns {
+			var err error
+			if table.values[1+i], err = column.value(readers[i], c); err != nil {
+				return err
+			}
+		}
+		if err := table.writeLine(); err != nil {
+			return err
+		}
+	}
+	return table.Flush()
+}
+
+// WriteArm does the same for an arm's records.
+func (d *Dataset) WriteArm(w io.Writer, i int, filter Filter) error {
+	arm, reader := d.arms[i], d.records.Reader()
+	names := append([]string{"id"}, d.armFields...)
+	if arm.repeats > 1 {
+		names = append(names, "repeat")
+	}
+	table := newTable(w, names)
+	var digits []byte
+	for slot, record := range arm.recordOf {
+		c := slot / arm.repeats
+		if record == 0 || filter.Keep != nil && !filter.Keep(c) {
+			continue
+		}
+		held, err := reader.Read(arm.refs[record-1], 0)
+		if err != nil {
+			return err
+		}
+		if arm.repeats > 1 {
+			digits = strconv.AppendInt(digits[:0], int64(slot%arm.repeats), 10)
+			table.values[len(names)-1] = canon.Value{Kind: canon.JSON, Data: digits}
+		}
+		table.values[0] = canon.Value{Kind: canon.Text, Data: d.cases.ID(c)}
+		for f, value := range held.Values[:len(d.armFields)] {
+			if filter.Edit != nil && !value.Empty() {
+				if value, err = filter.Edit(c, value); err != nil {
+					return err
+				}
+			}
+			table.values[1+f] = value
+		}
+		if err := table.writeLine(); err != nil {
+			return err
+		}
+	}
+	return table.Flush()
+}
+
+// A table writes objects that all have the same keys.
+type table struct {
+	*bufio.Writer
+	values []canon.Value // the next line's, in the order of the names
+	keys   []string      // sorted, each with the punctuation before its value
+	order  []int
+	line   []byte
+}
+
+func newTable(w io.Writer, names []string) *table {
+	t := &table{Writer: bufio.NewWriterSize(w, 256<<10), values: make([]canon.Value, len(names))}
+	index := map[string]int{}
+	for i, name := range names {
+		index[keyFor(name)] = i
+	}
+	for _, key := range slices.Sorted(maps.Keys(index)) {
+		t.keys, t.order = append(t.keys, `,"`+key+`":`), append(t.order, index[key])
+	}
+	t.keys[0] = "{" + t.keys[0][1:]
+	return t
+}
+
+func (t *table) writeLine() error {
+	t.line = t.line[:0]
+	for i, key := range t.keys {
+		t.line = t.values[t.order[i]].AppendJSON(append(t.line, key...))
+	}
+	t.line = append(t.line, '}', '\n')
+	_, err := t.Write(t.line)
+	return err
+}

@@ -1,0 +1,192 @@
+package runner
+
+import (
+	"bufio"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gradebox/gradebox/graders"
+	"github.com/gradebox/gradebox/graders/canon"
+	"github.com/gradebox/gradebox/reports"
+)
+
+// ErrValPresent is the fault of a packed campaign that holds what it says it withheld.
+var ErrValPresent = errors.New("the val cases are said to be withheld, but some are here")
+
+// halves hold the hashes of train and val content apart, so that the first can
+// be checked where the second is withheld. Without val cases, all is train.
+type halves struct{ train, val string }
+
+// A halvesWriter hashes cases, in order of id, into their halves.
+type halvesWriter struct {
+	hashes  [2]hash.Hash
+	buffers [2]*bufio.Writer
+}
+
+func newHalvesWriter() *halvesWriter {
+	w := &halvesWriter{}
+	for i := range w.hashes {
+		w.hashes[i] = sha256.New()
+		w.buffers[i] = bufio.NewWriter(w.hashes[i])
+	}
+	return w
+}
+
+func (w *halvesWriter) write(isVal bool, entry []byte) {
+	buffer := w.buffers[0]
+	if isVal {
+		buffer = w.buffers[1]
+	}
+	_, _ = buffer.Write(entry) // a hash takes everything
+}
+
+func (w *halvesWriter) sum() halves {
+	var sums [2]string
+	for i, hash := range w.hashes {
+		_ = w.buffers[i].Flush()
+		sums[i] = hex.EncodeToString(hash.Sum(nil))
+	}
+	return halves{sums[0], sums[1]}
+}
+
+func appendSized[Text string | []byte](to []byte, text Text) []byte {
+	return append(binary.AppendUvarint(to, uint64(len(text))), text...)
+}
+
+// appendField adds a field to what is hashed. Null and absent are alike, and add nothing.
+func appendField(to []byte, name string, value canon.Value) []byte {
+	if value.Empty() {
+		return to
+	}
+	return appendSized(append(appendSized(to, name), byte(value.Kind)), value.Data)
+}
+
+// identify computes the fingerprint and each arm's digest.
+func (d *Dataset) identify(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(d.hashCases)
+	group.Go(func() error {
+		var sums [][sha256.Size]byte
+		for _, arm := range d.arms {
+			sums = slices.Grow(sums[:0], len(arm.refs))[:len(arm.refs)]
+			if err := d.hashArm(ctx, arm, sums); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if packed := d.Campaign.Packed; packed != nil && packed.Withheld > 0 {
+		if d.cases.Val != nil {
+			return d.Campaign.Errorf(nil, "%w; get the bundle again", ErrValPresent)
+		}
+		d.cases.halves.val = packed.ValCases
+		for i, arm := range d.arms {
+			arm.halves.val = packed.ValArms[i]
+		}
+	}
+	for _, arm := range d.arms {
+		arm.digest = identifier("gradebox arm\nrepeats %d\ntrain %s\nval %s\n", arm.repeats, arm.halves.train, arm.halves.val)
+	}
+	settings, err := d.settings()
+	d.fingerprint = identifier("gradebox campaign\nsettings %s\ntrain %s\nval %s\n", settings, d.cases.halves.train, d.cases.halves.val)
+	return err
+}
+
+func identifier(format string, args ...any) string {
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(fmt.Appendf(nil, format, args...)))
+}
+
+func (d *Dataset) hashCases() error {
+	w, reader := newHalvesWriter(), d.cases.values.Reader()
+	var entry []byte
+	for i := range d.cases.Count {
+		entry = appendSized(entry[:0], d.cases.ID(i))
+		for _, column := range d.cases.columns {
+			if column.name == "split" {
+				continue // the half says it
+			}
+			value, err := column.value(reader, i)
+			if err != nil {
+				return err
+			}
+			entry = appendField(entry, column.name, value)
+		}
+		entry = append(entry, 0)
+		w.write(d.cases.IsVal(i), entry)
+	}
+	d.cases.halves = w.sum()
+	return nil
+}
+
+// hashArm hashes each record as it lies in the spool, on every core, and then
+// those hashes in order of id.
+func (d *Dataset) hashArm(ctx context.Context, arm *armTable, sums [][sha256.Size]byte) error {
+	err := inBatches(ctx, d.options.Jobs, len(arm.refs), func(_ context.Context, batches batches) error {
+		reader := d.records.Reader()
+		var fields []byte
+		for first, end := range batches {
+			for i := first; i < end; i++ {
+				record, err := reader.Read(arm.refs[i], arm.refAt(end))
+				if err != nil {
+					return err
+				}
+				fields = fields[:0]
+				for f, name := range d.armFields {
+					fields = appendField(fields, name, record.Values[f])
+				}
+				sums[i] = sha256.Sum256(fields)
+			}
+		}
+		return nil
+	})
+	w := newHalvesWriter()
+	var entry []byte
+	for slot, record := range arm.recordOf {
+		if c := slot / arm.repeats; record != 0 {
+			entry = append(appendSized(entry[:0], d.cases.ID(c)), sums[record-1][:]...)
+			w.write(d.cases.IsVal(c), entry)
+		}
+	}
+	arm.halves = w.sum()
+	return err
+}
+
+// settings returns, as canonical JSON, all but the cases that the fingerprint
+// covers. Stored bundles depend on every key here.
+func (d *Dataset) settings() ([]byte, error) {
+	var list []any
+	for _, g := range d.graders {
+		var bounds any // undeclared
+		switch scale := g.scale.Range; scale.Kind {
+		case reports.Bounded:
+			bounds = []float64{scale.Min, scale.Max}
+		case reports.Unbounded:
+			bounds = "none"
+		}
+		list = append(list, map[string]any{
+			"name": g.scale.Name, "digest": fmt.Sprintf("%x", g.Digest()), "options": string(g.options.Data),
+			"output": g.output.name, "expected": g.expected.name, "input": g.input.name,
+			"range": bounds, "lower": g.scale.Lower, "reduce": g.scale.Reduce, "worst": g.scale.WorstOnFailure,
+			"memory": g.limits.Memory, "fuel": g.limits.Fuel,
+		})
+	}
+	settings := map[string]any{"engine": graders.Engine, "graders": list, "gates": d.Campaign.Gates, "stats": d.Campaign.Stats.WithDefaults()}
+	text, err := json.Marshal(settings)
+	if err != nil {
+		return nil, err
+	}
+	value, err := canon.Parse(text)
+	return value.Data, err
+}

@@ -1,0 +1,93 @@
+package runner
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gradebox/gradebox/runner/campaign"
+	"github.com/gradebox/gradebox/runner/internal/source"
+)
+
+// inputs are the files that a campaign's sources name, by absolute path, as they
+// were before any was read.
+type inputs struct {
+	cases, arms [][]string
+	before      map[string]os.FileInfo
+}
+
+func findInputs(c *campaign.Campaign) (*inputs, error) {
+	in := &inputs{before: map[string]os.FileInfo{}}
+	for i, cases := range c.Cases {
+		files, err := in.add(c, campaign.Key{"cases", i, "path"}, cases)
+		if err != nil {
+			return nil, err
+		}
+		in.cases = append(in.cases, files)
+	}
+	for i, arm := range c.Arms {
+		if arm.Incumbent {
+			return nil, c.Errorf(campaign.Key{"arm", i, "incumbent"}, "there is no incumbent until the campaign is sealed; give this arm a path, and run `gradebox seal`")
+		}
+		files, err := in.add(c, campaign.Key{"arm", i, "path"}, arm.Source)
+		if err != nil {
+			return nil, err
+		}
+		in.arms = append(in.arms, files)
+	}
+	return in, nil
+}
+
+func (in *inputs) add(c *campaign.Campaign, at campaign.Key, from campaign.Source) ([]string, error) {
+	switch from.Path {
+	case "":
+		return nil, nil
+	case "-":
+		return []string{"-"}, nil
+	}
+	files, err := source.Files(source.Spec{Dir: c.Dir, Path: from.Path})
+	if err != nil {
+		return nil, c.Errorf(at, "%w", err)
+	}
+	for i, file := range files {
+		if files[i], err = filepath.Abs(file); err != nil {
+			return nil, err
+		}
+		if in.before[files[i]], err = os.Stat(file); err != nil {
+			return nil, c.Errorf(at, "%w", err)
+		}
+	}
+	return files, nil
+}
+
+// oneFile reports whether every source reads the same files.
+func (in *inputs) oneFile() bool {
+	sources := slices.DeleteFunc(slices.Concat(in.cases, in.arms), func(files []string) bool { return files == nil })
+	return len(slices.CompactFunc(sources, slices.Equal)) == 1
+}
+
+// checkUnchanged keeps two arms from seeing two versions of their files.
+func (in *inputs) checkUnchanged() error {
+	for file, before := range in.before {
+		if !before.Mode().IsRegular() {
+			continue // a pipe changes by being read
+		}
+		now, err := os.Stat(file)
+		if err != nil || !os.SameFile(before, now) || now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime()) {
+			return fmt.Errorf("%s changed while the inputs were being read; run again once it is complete", file)
+		}
+	}
+	return nil
+}
+
+// includes reports whether a path is one of the inputs, under any name.
+func (in *inputs) includes(path string) bool {
+	info, err := os.Stat(path)
+	for _, input := range in.before {
+		if err == nil && os.SameFile(info, input) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,121 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/gradebox/gradebox/reports"
+	"github.com/gradebox/gradebox/runner/campaign"
+)
+
+// A Job is one run of a campaign into an output folder.
+type Job struct {
+	Options
+	// Out is the output folder, "gradebox-out" by default.
+	Out string
+	// Fresh grades everything again, whatever work Out has saved.
+	Fresh bool
+	// Shard grades only some of the cases, and makes no report.
+	Shard Shard
+	// Merge takes the rows from these folders of finished shards, and grades nothing.
+	Merge []string
+	// Admit may refuse the campaign once it is read, before any grading.
+	Admit func(*Dataset) error
+	// Book is given the report before it is published, and may stop that.
+	Book func(*Outcome) error
+}
+
+// An Outcome is a finished run. Close it to free the records behind its results.
+type Outcome struct {
+	*Dataset
+	Rows   *reports.Results
+	Report *reports.Report // nil for a shard
+	Graded int             // the rows graded now, rather than taken from saved work
+}
+
+// Run reads, grades and summarises a campaign, and writes its reports.
+func Run(ctx context.Context, c *campaign.Campaign, job Job) (_ *Outcome, err error) {
+	job.Out = cmp.Or(job.Out, "gradebox-out")
+	if err := checkNoInputIn(job.Out, c); err != nil {
+		return nil, err
+	}
+	folder, err := TakeFolder(job.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	if c.Packed != nil && c.Packed.Withheld > 0 {
+		return nil, c.Errorf(campaign.Key{"packed", "withheld"}, "%d val cases were withheld from this bundle, so its verdict cannot be recomputed; `gradebox inspect --allow-claims` checks the rest", c.Packed.Withheld)
+	}
+	log := runLog{Started: time.Now(), Shard: job.Shard}
+	d, err := Open(ctx, c, job.Options)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := d.finish(ctx, job, folder, &log)
+	if fault := (*fs.PathError)(nil); errors.As(err, &fault) && fault.Op == "write" {
+		err = fmt.Errorf("%w; free some space and run again, which goes on from the saved work", err)
+	}
+	if err != nil {
+		return nil, errors.Join(c.Locate(err), d.Close())
+	}
+	return outcome, nil
+}
+
+func (d *Dataset) finish(ctx context.Context, job Job, folder *Folder, log *runLog) (_ *Outcome, err error) {
+	log.lap("read")
+	if job.Admit != nil {
+		if err := job.Admit(d); err != nil {
+			return nil, err
+		}
+	}
+	g := d.newGrading()
+	if g.shard = job.Shard; len(job.Merge) > 0 {
+		err = g.merge(job.Merge)
+	} else {
+		err = g.resume(ctx, job.Out, job.Fresh)
+	}
+	if err != nil {
+		return nil, err
+	}
+	log.lap("grade")
+	outcome := &Outcome{Dataset: d, Rows: g.results, Graded: g.done}
+	if job.Shard.Count == 0 {
+		if outcome.Report, err = folder.Prepare(g.results); err != nil {
+			return nil, err
+		}
+		log.lap("report")
+	}
+	if err := cmp.Or(log.write(folder, outcome), ctx.Err()); err != nil {
+		return nil, err
+	}
+	if job.Book != nil && outcome.Report != nil {
+		if err := job.Book(outcome); err != nil {
+			return nil, err
+		}
+	}
+	return outcome, folder.Publish()
+}
+
+// checkNoInputIn keeps a run from overwriting a file that it is to read.
+func checkNoInputIn(dir string, c *campaign.Campaign) error {
+	sources := c.Cases
+	for _, arm := range c.Arms {
+		sources = append(sources[:len(sources):len(sources)], arm.Source)
+	}
+	in := &inputs{before: map[string]fs.FileInfo{}}
+	for _, source := range sources {
+		_, _ = in.add(c, nil, source) // a source that is not there is refused later, once the old verdict is gone
+	}
+	for _, name := range folderFiles {
+		if path := filepath.Join(dir, name); in.includes(path) {
+			return fmt.Errorf("%s is an input, and the run would overwrite it; choose another folder with --out", path)
+		}
+	}
+	return nil
+}
