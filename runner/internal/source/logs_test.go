@@ -44,7 +44,7 @@ func archive(t *testing.T, members ...string) string {
 func TestInspect(t *testing.T) {
 	const fields = "id repeat expected output score other=scores.other.value transcript m=$.eval.model"
 	const want = `"1" "1" "t" "long" 0.5 0 [{"content":"long"},{"content":"\"attachment://h"},{"content":"attachment://none"}] "m"
-"1" "2" "t" "a\nb" null 1 [] "m"
+"1" "2" "t" "a\nb" - 1 [] "m"
 "x" "1" "u" null null null null null
 "x" "2" "u" null null - [] "m"`
 	document := `{` + inspectHeader + `, "samples": [` + strings.Join(inspectSamples, ",") + `]}`

@@ -70,7 +70,7 @@ func inspectFirstScore(cells []cell) cell {
 			return inspectNumber(value)
 		}
 	}
-	return null
+	return cell{}
 }
 
 // inspectNumber turns Inspect's grades into the numbers that it averages.
