@@ -10,6 +10,8 @@ var SharedOptions = []Option{
 
 var normalizeOption = Option{"normalize", `"trim"`, "`trim` drops space at both ends; `none` keeps it; `squad` also drops case, ASCII punctuation and English articles, as SQuAD's scorer does."}
 
+var modeOption = Option{"mode", `"any"`, "Whether `any`, `all` or `none` of them must be found."}
+
 func registerText(entry Entry) {
 	entry.Module, entry.Options = "text", append(entry.Options, SharedOptions...)
 	register(entry)
@@ -37,6 +39,57 @@ func init() {
 		Details: "Texts are compared as they are, so `3.0` is not `3`. Two JSON numbers are compared by value, and two JSON lists or objects as canonical JSON.",
 		Options: []Option{normalizeOption},
 		Example: Example{Options: `{"extract":"answer is (.*)\\.","ignore_case":true}`, Output: `"So the answer is Lima."`, Expected: `"lima"`, Score: 1},
+	})
+	registerText(Entry{
+		Name:    "contains",
+		Summary: "The output holds any, all or none of some texts.",
+		Details: "The texts are those of `expected`, or `values` for every case alike. A text can be found inside a word: `cat` is in `category`.",
+		Options: []Option{modeOption, {"values", "", "The texts to look for, in place of `expected`."}},
+		Example: Example{Options: `{"mode":"all"}`, Output: `"Restart the router, then the modem."`, Expected: `["router","modem"]`, Score: 1},
+	})
+	registerText(Entry{
+		Name:    "regex",
+		Summary: "The output matches a regular expression.",
+		Details: "The syntax is RE2's, as in Go, and a match can be anywhere. `^` and `$` are the very ends of the text, or of a line after `(?m)`. " +
+			"Without `pattern`, each case's `expected` is the pattern.",
+		Options: []Option{{"pattern", "", "A regular expression, or a list of them, in place of `expected`."}, modeOption},
+		Example: Example{Options: `{"pattern":"^[A-Z]{2}-\\d{4}$"}`, Output: `"TK-2041"`, Score: 1},
+	})
+	registerText(Entry{
+		Name:    "choice",
+		Summary: "The output picks the expected letter of a multiple-choice question.",
+		Details: "The plainest mention counts: a `\\boxed{B}`; the last `The answer is B` or `Answer: B`; the last `B is correct`, `I choose B` or opening `B)`; " +
+			"and last a letter that is the only one mentioned. The words `A` and `I`, and a letter after `not`, are passed over. " +
+			"An output that picks no letter, or hedges with `A or B`, scores 0. The cues are English and Chinese; for other languages use `extract`.",
+		Options: []Option{
+			{"letters", `"A…Z"`, "The letters that are choices, such as `\"ABCD\"`."},
+			{"first_index", "", "0 or 1, if `expected` is a number: the one that stands for the first letter."},
+		},
+		Example: Example{Output: `"A is tempting, but the answer is **(C)**."`, Expected: `"C"`, Score: 1},
+	})
+	registerText(Entry{
+		Name:    "f1",
+		Summary: "The F1 of shared words, as SQuAD v1.1 scores it.",
+		Details: "Case, ASCII punctuation and English articles are dropped first. Words are what spaces part; for Chinese or Japanese use `rouge` with `variant = 1`.",
+		Example: Example{Output: `"the Eiffel Tower in Paris"`, Expected: `["Eiffel Tower","Tower in Paris, France"]`, Score: 0.75},
+	})
+	registerText(Entry{
+		Name:    "levenshtein",
+		Summary: "1 less the edit distance over the longer length.",
+		Details: "It counts characters (Unicode code points), not bytes. Two empty texts score 1.",
+		Options: []Option{normalizeOption},
+		Example: Example{Output: `"café"`, Expected: `"cafe"`, Score: 0.75},
+	})
+	registerText(Entry{
+		Name:    "rouge",
+		Summary: "ROUGE-1, ROUGE-2 or ROUGE-L, from 0 to 1.",
+		Details: "Words are runs of letters and digits, in lower case and not stemmed. In scripts without spaces, such as Chinese, each character is a word.",
+		Options: []Option{
+			{"variant", `"L"`, "`1` counts shared words, `2` shared pairs, and `L` the longest common subsequence."},
+			{"measure", `"f1"`, "`f1`, `precision` or `recall`."},
+			{"tokenize", `"unicode"`, "`ascii` drops every other character, as the rouge-score package does. On ASCII text the two agree."},
+		},
+		Example: Example{Output: `"The cat sat down."`, Expected: `"The cat lay down."`, Score: 0.75},
 	})
 	register(Entry{
 		Name:    "value",

@@ -9,9 +9,15 @@ import (
 
 // Graders holds the package's graders by name.
 var Graders = sdk.Set{
-	"exact":  newExact,
-	"number": newNumber,
-	"value":  newValue,
+	"choice":      newChoice,
+	"contains":    newContains,
+	"exact":       newExact,
+	"f1":          newF1,
+	"levenshtein": newLevenshtein,
+	"number":      newNumber,
+	"regex":       newRegex,
+	"rouge":       newROUGE,
+	"value":       newValue,
 }
 
 var comparesExpected = sdk.Info{NeedsExpected: true, Range: &[2]float64{0, 1}}
