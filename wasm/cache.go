@@ -24,15 +24,18 @@ import (
 
 // A Cache keeps compiled modules in a folder. The zero Cache keeps nothing.
 // Damage to it costs time, never a result.
-type Cache struct{ Dir string }
+type Cache struct {
+	Dir      string
+	ReadOnly bool // use what is there, and write nothing
+}
 
 // UserCache returns the cache in $GRADEBOX_CACHE, or else in the user's cache folder.
 func UserCache() Cache {
 	if dir := os.Getenv("GRADEBOX_CACHE"); dir != "" {
-		return Cache{dir}
+		return Cache{Dir: dir}
 	}
 	if dir, err := os.UserCacheDir(); err == nil {
-		return Cache{filepath.Join(dir, "gradebox")}
+		return Cache{Dir: filepath.Join(dir, "gradebox")}
 	}
 	return Cache{}
 }
@@ -56,11 +59,15 @@ func (c Cache) CompileFunc(ctx context.Context, digest [32]byte, read func() ([]
 	if err != nil {
 		return nil, err
 	}
-	rewritten, about, err := instrument(ctx, binary)
+	original, err := decode(binary)
 	if err != nil {
 		return nil, err
 	}
-	if usable {
+	rewritten, about, err := instrument(ctx, original)
+	if err != nil {
+		return nil, err
+	}
+	if usable && !c.ReadOnly {
 		// Failing to store the module is no reason not to use it.
 		_ = entry.Build(func(dir string) error {
 			if m, err = loadFrom(ctx, dir, rewritten.Encode(), about); err != nil {
@@ -79,7 +86,8 @@ func (c Cache) entry(digest [32]byte) (_ cache.Entry, usable bool) {
 	if c.Dir == "" {
 		return cache.Entry{}, false
 	}
-	entry, err := cache.Open(filepath.Join(c.Dir, "modules"), sha256.Sum256(slices.Concat(toolchain(), digest[:])))
+	key := sha256.Sum256(slices.Concat(toolchain(), digest[:]))
+	entry, err := cache.Open(filepath.Join(c.Dir, "modules"), key, c.ReadOnly)
 	return entry, err == nil
 }
 

@@ -57,21 +57,19 @@ func (m *Module) Close() error {
 	return errors.Join(m.runtime.Close(ctx), m.engine.Close(ctx))
 }
 
-// instrument checks an untrusted module and rewrites it.
-func instrument(ctx context.Context, binary []byte) (*format.Module, manifest, error) {
+// instrument checks an untrusted module's code and rewrites it.
+func instrument(ctx context.Context, original *format.Module) (*format.Module, manifest, error) {
 	var about manifest
-	original, err := format.Decode(binary)
-	if err != nil {
-		return nil, about, err
-	}
-	if about.Imports, err = checkImports(original); err != nil {
-		return nil, about, err
-	}
 	if err := rewrite.Check(original); err != nil {
 		return nil, about, err
 	}
 	if err := validate(ctx, original.Encode()); err != nil {
 		return nil, about, fmt.Errorf("%w: %w", format.ErrInvalid, err)
+	}
+	for _, imported := range original.Imports {
+		if imported.Module == wasi.Module {
+			about.Imports = append(about.Imports, imported.Name)
+		}
 	}
 	for _, e := range original.Exports {
 		if e.Kind == format.KindFunc {
@@ -83,7 +81,12 @@ func instrument(ctx context.Context, binary []byte) (*format.Module, manifest, e
 	return rewritten, about, err
 }
 
-func checkImports(m *format.Module) (names []string, err error) {
+// decode parses a module that imports nothing but WASI.
+func decode(binary []byte) (*format.Module, error) {
+	m, err := format.Decode(binary)
+	if err != nil {
+		return nil, err
+	}
 	for _, imported := range m.Imports {
 		name := imported.Module + "." + imported.Name
 		function, ok := wasi.Functions[imported.Name]
@@ -93,9 +96,8 @@ func checkImports(m *format.Module) (names []string, err error) {
 		if got, want := m.Types[imported.Type].String(), function.Type().String(); got != want {
 			return nil, fmt.Errorf("%w: %q as %s; its type is %s", format.ErrImport, name, got, want)
 		}
-		names = append(names, imported.Name)
 	}
-	return names, nil
+	return m, nil
 }
 
 // validated stops a compilation that has got past validation.

@@ -22,13 +22,18 @@ const (
 )
 
 // An Entry is a folder in a cache. It need not exist.
-type Entry struct{ Dir string }
+type Entry struct {
+	Dir      string
+	readOnly bool
+}
 
-// Open returns the entry for a key, making the cache's own folder if need be.
+// Open returns the entry for a key, making the cache's own folder unless readOnly.
 // It refuses a folder that another user could write to, since entries hold native code.
-func Open(dir string, key [32]byte) (Entry, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return Entry{}, err
+func Open(dir string, key [32]byte, readOnly bool) (Entry, error) {
+	if !readOnly {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return Entry{}, err
+		}
 	}
 	info, err := os.Stat(dir)
 	if err != nil {
@@ -37,7 +42,7 @@ func Open(dir string, key [32]byte) (Entry, error) {
 	if !private(info) {
 		return Entry{}, fmt.Errorf("%s is not private to this user", dir)
 	}
-	return Entry{filepath.Join(dir, hex.EncodeToString(key[:]))}, nil
+	return Entry{filepath.Join(dir, hex.EncodeToString(key[:])), readOnly}, nil
 }
 
 // Use calls use if the entry is whole. It fails if the entry's files were swapped meanwhile.
@@ -60,7 +65,9 @@ func (e Entry) Use(use func() error) error {
 	if err != nil || !slices.EqualFunc(files, after, file.same) {
 		return errors.Join(errors.New("the entry changed while in use"), err)
 	}
-	_ = os.Chtimes(e.Dir, time.Time{}, time.Now()) // for evict; a read-only cache still serves
+	if !e.readOnly {
+		_ = os.Chtimes(e.Dir, time.Time{}, time.Now()) // only evict cares
+	}
 	return nil
 }
 

@@ -57,6 +57,10 @@ const (
 	F64Const Op = 0x44
 
 	I32Eqz        Op = 0x45
+	I32Eq         Op = 0x46
+	I32Ne         Op = 0x47
+	I32GeS        Op = 0x4e
+	I64Eq         Op = 0x51
 	I32LtS        Op = 0x48
 	I32LtU        Op = 0x49
 	I32GtU        Op = 0x4b

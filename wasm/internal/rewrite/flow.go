@@ -1,10 +1,15 @@
 package rewrite
 
-import "github.com/gradebox/gradebox/wasm/internal/format"
+import (
+	"iter"
+
+	"github.com/gradebox/gradebox/wasm/internal/format"
+)
 
 // A step is a reachable instruction, with the neighbours that it shares a value with.
 type step struct {
 	format.Instr
+	fuel     int64
 	source   int // the step that made its first operand, or unknown
 	consumer int // the step that alone uses its result, or unknown
 }
@@ -26,12 +31,22 @@ type block struct {
 	labelArity      int
 }
 
+// decode prices a function's instructions.
+func decode(body format.Code) iter.Seq[step] {
+	return func(yield func(step) bool) {
+		for in := range body.All() {
+			if !yield(step{Instr: in, fuel: fuelOf(in.Op)}) {
+				return
+			}
+		}
+	}
+}
+
 // trace follows the operands of a valid function, and drops code that follows an unconditional jump.
-func (f *flow) trace(m *format.Module, fn *format.Func) {
-	results := len(m.Types[fn.Type].Results)
+func (f *flow) trace(m *format.Module, results int, body iter.Seq[step]) {
 	*f = flow{steps: f.steps[:0], stack: f.stack[:0], blocks: append(f.blocks[:0], block{results: results, labelArity: results})}
 	dead := 0 // in dead code: one more than the blocks opened there
-	for in := range fn.Body.All() {
+	for in := range body {
 		switch {
 		case dead == 0:
 		case in.Op == format.Block, in.Op == format.Loop, in.Op == format.If:
@@ -53,9 +68,10 @@ func (f *flow) trace(m *format.Module, fn *format.Func) {
 	}
 }
 
-func (f *flow) add(m *format.Module, in format.Instr) {
-	shape, t := in.Op.Shape(), operandType(m, &in)
-	f.steps = append(f.steps, step{Instr: in, source: unknown, consumer: unknown})
+func (f *flow) add(m *format.Module, in step) {
+	shape, t := in.Op.Shape(), operandType(m, &in.Instr)
+	in.source, in.consumer = unknown, unknown
+	f.steps = append(f.steps, in)
 	f.pop(shape.Pops + len(t.Params))
 	top := f.blocks[len(f.blocks)-1]
 	switch in.Op {

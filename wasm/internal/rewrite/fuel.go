@@ -23,6 +23,16 @@ const (
 	longFunction = 2048
 )
 
+func fuelOf(op format.Op) int64 {
+	switch op {
+	case format.Block: // Go opens one for every segment of a function, on every call
+		return 0
+	case format.TableGrow:
+		return 1 + HostCallFuel
+	}
+	return 1
+}
+
 // addRefuel adds a function from a spent meter to a fresh one.
 func (r *rewriter) addRefuel() uint32 {
 	meter := []format.ValueType{format.I64}
@@ -36,9 +46,9 @@ func (r *rewriter) addRefuel() uint32 {
 func (f *function) enter() {
 	f.fuel = f.temp(meterRole, format.I64)
 	f.frame = int64(frameSlots+int(f.numLocals)+f.height+len(f.steps)/instructionsPerSlot) << 32
-	f.code.With(format.GlobalGet, f.meter).I64(f.frame).Op(format.I64Sub).Tee(f.fuel).
-		I64(eitherNegative).Op(format.I64And).I64(0).Op(format.I64Ne)
-	f.refuelIf(&f.code, f.fuel)
+	f.code.With(format.GlobalGet, f.meter).I64(f.frame).Op(format.I64Sub).Set(f.fuel)
+	f.code.Open(format.Loop).Get(f.fuel).I64(eitherNegative).Op(format.I64And).I64(0).Op(format.I64Eq)
+	f.refuelOrProceed(&f.code, f.fuel).Op(format.End)
 }
 
 // leave gives the frame back.
@@ -74,13 +84,33 @@ func (f *function) call(in format.Instr) {
 	f.code.Add(in).With(format.GlobalGet, f.meter).Set(f.fuel)
 }
 
+// checkFuel refuels if the slice is spent.
 func (f *function) checkFuel() { f.refuelIfSpent(&f.code, f.fuel) }
 
 func (r *rewriter) refuelIfSpent(code *format.Code, meter uint32) {
-	r.refuelIf(code.Get(meter).Op(format.I32WrapI64).I32(0).Op(format.I32LtS), meter)
+	r.refuelOrProceed(pushHasFuel(code.Open(format.Loop), meter), meter).Op(format.End)
 }
 
-// refuelIf consumes a condition.
-func (r *rewriter) refuelIf(code *format.Code, meter uint32) {
-	code.Open(format.If).Get(meter).With(format.Call, r.refuel).Set(meter).Op(format.End)
+// openLoop emits a guest's loop, and the check that starts each turn.
+func (f *function) openLoop(loop *step) {
+	f.charge()
+	f.code.Add(loop.Instr)
+	if len(operandType(f.in, &loop.Instr).Params) == 0 {
+		f.refuelOrProceed(pushHasFuel(&f.code, f.fuel), f.fuel)
+	} else {
+		f.checkFuel()
+	}
+	f.owed = loop.fuel
+}
+
+func pushHasFuel(code *format.Code, meter uint32) *format.Code {
+	return code.Get(meter).Op(format.I32WrapI64).I32(0).Op(format.I32GeS)
+}
+
+// refuelOrProceed consumes a condition. If that is false, it refuels and repeats the innermost loop.
+// Because the rare path does not rejoin the usual one, wazero moves it out of the way.
+func (r *rewriter) refuelOrProceed(code *format.Code, meter uint32) *format.Code {
+	return code.Open(format.If).Op(format.Else).
+		Get(meter).With(format.Call, r.refuel).Set(meter).With(format.Br, 1).
+		Op(format.End)
 }

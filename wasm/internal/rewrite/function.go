@@ -31,6 +31,7 @@ const (
 	meterRole role = iota
 	addressRole
 	valueRole
+	nextRole
 )
 
 func (f *function) temp(role role, kind format.ValueType) uint32 {
@@ -43,13 +44,17 @@ func (f *function) temp(role role, kind format.ValueType) uint32 {
 }
 
 func (f *function) rewrite(fn *format.Func) format.Func {
-	f.trace(f.in, fn)
-	f.marks.reset(len(f.steps))
+	results := f.in.Types[fn.Type].Results
 	f.code, f.temps, f.numLocals = f.code[:0], f.temps[:0], uint32(f.in.NumLocals(fn))
+	f.trace(f.in, len(results), decode(fn.Body))
+	f.enter()
+	if d := findDispatcher(f.steps); d != nil {
+		f.trace(f.in, len(results), slices.Values(d.reloop(f.temp(nextRole, format.I32))))
+	}
+	f.marks.reset(len(f.steps))
 
 	// A block around the body catches branches to the function's own label, so that they too pass through leave.
-	f.enter()
-	f.code.Add(format.Instr{Op: format.Block, Value: f.blockType(f.in.Types[fn.Type].Results)})
+	f.code.Add(format.Instr{Op: format.Block, Value: f.blockType(results)})
 	for i := range f.steps {
 		f.step(i)
 	}
@@ -75,19 +80,16 @@ func (f *function) blockType(results []format.ValueType) int64 {
 
 func (f *function) step(i int) {
 	in, code := f.steps[i].Instr, &f.code
-	f.marks.follow(i, &f.steps[i])
-	if in.Op != format.Block && in.Op != format.Loop {
-		f.owed++
+	f.marks.follow(f.steps, i)
+	if in.Op == format.Loop {
+		f.openLoop(&f.steps[i])
+		return
 	}
+	f.owed += f.steps[i].fuel
 	if in.Op.HasOffset() {
 		in.Value = shiftOffset(in.Value)
 	}
 	switch in.Op {
-	case format.Loop:
-		f.charge()
-		code.Add(in)
-		f.owed++
-		f.checkFuel()
 	case format.If, format.Else, format.End, format.Br, format.BrIf, format.BrTable:
 		f.charge()
 		code.Add(in)
@@ -109,10 +111,7 @@ func (f *function) step(i int) {
 		code.Get(f.fuel).With(format.Call, f.bulkFunc(bulkOp{in.Op, in.Index})).Set(f.fuel)
 	case format.TableFill, format.TableCopy, format.TableInit:
 		f.bulkTable(in)
-	case format.TableGrow:
-		f.owed += HostCallFuel
-		f.taint().Add(in)
-	case format.TableSet, format.ElemDrop, format.DataDrop:
+	case format.TableGrow, format.TableSet, format.ElemDrop, format.DataDrop:
 		f.taint().Add(in)
 	case format.GlobalSet:
 		if !restorable(f.in.Globals[in.Index].Type) {

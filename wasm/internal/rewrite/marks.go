@@ -61,7 +61,7 @@ func shiftOffset(offset int64) int64 { return min(offset+Shift, math.MaxUint32) 
 // store emits a shifted store, then its mark. The store has not trapped by then, so the sum cannot wrap.
 func (f *function) store(shifted format.Instr, s *step) {
 	start := uint32(s.Value - s.Value%window)
-	if !f.marks.needed(s.source, start) {
+	if !f.marks.needed(s, start) {
 		f.code.Add(shifted)
 		return
 	}
@@ -81,8 +81,14 @@ type marks struct {
 	depth    int
 }
 
-// A name identifies the value that a local has between two assignments. The zero name is no name.
+// A name says what a value's low 32 bits are: those of a base, plus a constant.
 type name struct {
+	base base
+	plus uint32
+}
+
+// A base is the value that a local has between two assignments. The zero base is unknown.
+type base struct {
 	known   bool
 	local   uint32
 	version int
@@ -90,7 +96,6 @@ type name struct {
 
 type mark struct {
 	address name
-	start   uint32
 	depth   int // of the block that made it
 }
 
@@ -102,17 +107,21 @@ func (m *marks) reset(steps int) {
 }
 
 // follow must see every step in turn.
-func (m *marks) follow(i int, s *step) {
+func (m *marks) follow(steps []step, i int) {
 	var result name
+	s := &steps[i]
 	switch s.Op {
 	case format.LocalSet, format.LocalTee:
 		m.versions[s.Index] = i + 1
 		fallthrough
 	case format.LocalGet:
-		result = name{true, s.Index, m.versions[s.Index]}
-	case format.I32WrapI64:
-		if s.source != unknown {
-			result = m.names[s.source]
+		result = name{base: base{true, s.Index, m.versions[s.Index]}}
+	case format.I32WrapI64, format.I64ExtendI32U:
+		result = m.nameOf(s.source)
+	case format.I32Add, format.I64Add:
+		if last := &steps[i-1]; last.Op == format.I32Const || last.Op == format.I64Const {
+			result = m.nameOf(s.source)
+			result.plus += uint32(last.Value)
 		}
 	case format.Block, format.If:
 		m.depth++
@@ -130,18 +139,28 @@ func (m *marks) follow(i int, s *step) {
 	m.names = append(m.names, result)
 }
 
+func (m *marks) nameOf(step int) name {
+	if step == unknown {
+		return name{}
+	}
+	return m.names[step]
+}
+
 // needed reports whether a store must mark, and assumes that it then will.
-func (m *marks) needed(addressStep int, start uint32) bool {
-	if addressStep == unknown || !m.names[addressStep].known {
+func (m *marks) needed(s *step, start uint32) bool {
+	address := m.nameOf(s.source)
+	if !address.base.known {
 		return true
 	}
-	address := m.names[addressStep]
-	if slices.ContainsFunc(m.made, func(made mark) bool { return made.address == address && made.start == start }) {
-		return false
+	for _, made := range m.made {
+		if made.address.base == address.base && address.plus+uint32(s.Value)-made.address.plus < window {
+			return false
+		}
 	}
+	address.plus += start
 	if len(m.made) == maxRemembered {
 		m.made = slices.Delete(m.made, 0, 1)
 	}
-	m.made = append(m.made, mark{address, start, m.depth})
+	m.made = append(m.made, mark{address, m.depth})
 	return true
 }

@@ -3,7 +3,8 @@
 //
 // Each concern has a file: fuel.go (fuel, call depth, yielding), marks.go (the
 // card table), bulk.go (bulk memory and tables), nan.go and command.go. They are
-// applied together, in one walk over each function (function.go).
+// applied together, in one walk over each function (function.go), once reloop.go
+// has straightened out the control flow that Go's compiler emits.
 package rewrite
 
 import (
