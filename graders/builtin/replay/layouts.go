@@ -63,7 +63,9 @@ func (r reader) readItem(item *jsontree.Value) error {
 	case "system", "developer", "user", "tool", "function":
 		return nil
 	case "":
-		r.said = append(r.said, item)
+		if item.Kind == jsontree.Object {
+			r.said = append(r.said, item)
+		}
 		return r.readBlock(item)
 	}
 	return unknown("a message with a known role", item)

@@ -29,7 +29,8 @@ func newGrader(options *sdk.Options) (sdk.Grader, error) {
 	shared := source.Kind != sdk.None
 	if shared {
 		var err error
-		if g.schema, err = g.compile(source); err != nil {
+		// It keeps its parser's strings, so it cannot share the one that records reset.
+		if g.schema, err = g.compile(new(jsontree.Parser), source); err != nil {
 			return sdk.Grader{}, errors.New("option schema " + err.Error())
 		}
 	}
@@ -49,7 +50,7 @@ func (g *grader) grade(record sdk.Record) sdk.Result {
 			return sdk.Missing("the case has no expected value to use as its schema")
 		}
 		var err error
-		if schema, err = g.compile(record.Expected); err != nil {
+		if schema, err = g.compile(&g.parser, record.Expected); err != nil {
 			return sdk.Missing("expected " + err.Error())
 		}
 	}
@@ -68,8 +69,8 @@ func (g *grader) grade(record sdk.Record) sdk.Result {
 }
 
 // compile returns errors that continue a sentence about the source.
-func (g *grader) compile(source sdk.Value) (*jsonschema.Schema, error) {
-	tree, err := g.parser.Read(source)
+func (g *grader) compile(parser *jsontree.Parser, source sdk.Value) (*jsonschema.Schema, error) {
+	tree, err := parser.Read(source)
 	if err != nil {
 		return nil, errors.New("is not JSON (" + err.Error() + "): give the schema itself, not a file's name")
 	}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/gradebox/gradebox/graders/builtin/internal/gradertest"
@@ -19,6 +20,8 @@ func TestJSONSchema(t *testing.T) {
 		{order, `{"items":[0,0,1.5,0,0,0,0,0,0,0,"x"]}`, "", "0: invalid at items.2: got number, want integer"},
 		{order, `{"items":[9007199254740993]}`, "", "0: invalid at items.0: maximum: ..."},
 		{order, `"{\"items\":[1e99999999]}"`, "", "0: the exponent of 1e99999999 is out of range"},
+		// An output longer than the schema must not overwrite it.
+		{order, `{"day":"` + strings.Repeat("x", 999) + `","items":["x"]}`, "", "0: invalid at items.0: got string, want integer"},
 		{order, `"items: none"`, "", "0: the output is not JSON: ..."},
 		{`{"schema":{"items":{"format":"date"}},"check_formats":true}`, `["soon"]`, "", "0: invalid at 0: ..."},
 		{`{"schema":"{\"anyOf\": [{\"const\": null}, {\"type\": \"array\"}]}"}`, `1`, "", "0: invalid: 'anyOf' failed"},
