@@ -3,7 +3,6 @@ package source
 import (
 	"bytes"
 
-	"github.com/gradebox/gradebox/graders/canon"
 	"github.com/gradebox/gradebox/runner/internal/source/fieldpath"
 	"github.com/gradebox/gradebox/runner/internal/source/input"
 	"github.com/gradebox/gradebox/runner/internal/source/jsondoc"
@@ -22,33 +21,6 @@ func (s *scan) readJSONLines(q *queue, p *plan) error {
 		}
 		return w.record(c, line)
 	})
-}
-
-// readText reads a record from every line, as `output`, a case's `expected`, or ".".
-func (s *scan) readText(q *queue, p *plan) error {
-	var targets []int
-	for i, path := range p.paths {
-		if path.Root == fieldpath.Record && (len(path.Steps) == 0 || len(path.Steps) == 1 && path.Steps[0] == s.spec.lineField()) {
-			targets = append(targets, i)
-		}
-	}
-	return readLines(q, p, func(w *worker, c *chunk, line int, text []byte) error {
-		if err := p.CheckText(line, text); err != nil {
-			return err
-		}
-		for _, i := range targets {
-			w.cells[i] = fieldpath.Cell{Kind: canon.Text, Data: text}
-		}
-		return w.record(c, line)
-	})
-}
-
-// lineField names the field that a line of plain text is.
-func (s Spec) lineField() string {
-	if s.Cases {
-		return "expected"
-	}
-	return "output"
 }
 
 // readLines has the workers call decode with each line, without its line end.
@@ -73,6 +45,7 @@ func readLines(q *queue, p *plan, decode func(w *worker, c *chunk, line int, tex
 		return err
 	}
 	defer window.Close()
-	wholeLines := func(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }
 	return window.Blocks(wholeLines, advice, q.sendBlocks(p))
 }
+
+func wholeLines(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }

@@ -76,7 +76,8 @@ type Reader struct {
 	Jobs  int       // how many cores parse; by default all
 	Stdin io.Reader // what "-" reads, any number of times; by default os.Stdin
 
-	store input.Store
+	store   input.Store
+	aligned map[string]int // by Spec.Path, how many lines of plain text to read
 }
 
 // Scan calls deliver with every record of a source, in order, on the calling

@@ -40,6 +40,7 @@ func TestCells(t *testing.T) {
 
 		"short row":     {file: "a.csv", content: "id,output,x\n1,\"a\nb\",c\n2,a", fails: says("a.csv:4: ", "cut off")},
 		"long row":      {file: "a.csv", content: "id,output\n1,a,b\n", fails: says("a.csv:2: the row has 3 cells")},
+		"totals":        {file: "a.csv", content: "id,output,cost\nTotal,a,\nTotal,,1.5\n", fails: says("a.csv:3: this row seems to hold totals")},
 		"open quote":    {file: "a.csv", content: "id,output\n1,a\n2,\"b\nc", fails: says("a.csv:3: ", "cut off")},
 		"after quote":   {file: "a.csv", content: "id,output\n1,\"a\" b\n", fails: says("a.csv:2: text follows")},
 		"two columns":   {file: "a.csv", content: "id,output,output\n1,a,b\n", fails: says(`a.csv:1: the header has two columns named "output"`)},
@@ -57,6 +58,7 @@ func TestDecimalCommas(t *testing.T) {
 		"1.234,5|1.234|2.000.000":        "1234.5|1234|2000000",
 		"It is 0,5|1, 2|a,b|,5|2,5":      "It is 0,5|1, 2|a,b|,5|2.5",
 		"0.5|1,000|1.234|1.2.2024":       "0.5|1,000|1.234|1.2.2024",
+		"1 234,5|-1\u202f000,25|1 2,5":   "1234.5|-1000.25|1 2,5",
 		"1.234|7":                        "1.234|7",
 		"1,2|1,2,3":                      "1,2|1,2,3",
 		"7|1,234":                        `a.csv:3: "1,234" in the column "output" is ambiguous`,
@@ -78,6 +80,29 @@ func TestPlainText(t *testing.T) {
 		"cases":     {file: "ref.txt", content: "{\"a\": 1}\n\n", spec: Spec{Cases: true}, fields: "expected", want: `"{\"a\": 1}"` + "\n" + `""`},
 		"a bracket": {file: "hyp.de", content: "[Musik] ja\n", fields: "output", want: `"[Musik] ja"`},
 		"Latin-1":   {file: "a.txt", content: "a\ncaf\xe9 noir\n", fields: "output", fails: says("a.txt:2: the text is not UTF-8")},
+		"CR alone":  {file: "a.txt", content: "a\rb\r", fields: "output", fails: says("a.txt:1: ", "carriage return")},
 		"no field":  {file: "a.txt", content: "a\n", fields: "cost", fails: says(`plain text gives only "output"`)},
 	})
+}
+
+func TestAlignDropsOnlyStrayBlankLines(t *testing.T) {
+	for _, c := range []struct {
+		reference, output string
+		want              [2]int
+	}{
+		{"a\nb", "a\n\n \r\n\n", [2]int{2, 2}},
+		{"a\nb\n\n", "a\nb\n", [2]int{2, 2}},
+		{"a\n\n", "a\n\n", [2]int{2, 2}},
+		{"a\nb\n", "a\n\nb\n\n", [2]int{2, 4}},
+		{"a\nb\n\n", "a\n", [2]int{3, 1}},
+	} {
+		dir, r := write(t, "ref.txt", c.reference, "out.txt", c.output), new(Reader)
+		specs := []Spec{{Dir: dir, Path: "ref.txt", Cases: true}, {Dir: dir, Path: "out.txt"}}
+		r.Align(specs)
+		for i, spec := range specs {
+			if summary, err := r.Scan(t.Context(), spec, func(*Batch) error { return nil }); err != nil || summary.Records != c.want[i] {
+				t.Errorf("%s of %q: got %+v, %v; want %d records", spec.Path, []string{c.reference, c.output}, summary, err, c.want[i])
+			}
+		}
+	}
 }

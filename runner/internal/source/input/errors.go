@@ -30,6 +30,11 @@ func (f *File) TooLong(line int, advice string) error {
 	return f.Errorf(line, "the record is longer than the limit of %d MiB; %s", MaxRecord>>20, advice)
 }
 
+// BareReturns returns the error for a file with the line ends of the classic Mac OS.
+func (f *File) BareReturns(line int) error {
+	return f.Errorf(line, "the lines end in a carriage return alone; save the file with LF or CRLF line ends")
+}
+
 // CheckText returns an error unless text, which starts on the given line, is UTF-8.
 func (f *File) CheckText(line int, text []byte) error {
 	if line == 1 && len(text) >= 4 && (text[0]|text[2] == 0 || text[1]|text[3] == 0) {

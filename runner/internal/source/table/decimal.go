@@ -1,6 +1,10 @@
 package table
 
-import "bytes"
+import (
+	"bytes"
+	"regexp"
+	"sync"
+)
 
 // A style is a set of ways in which cells write a number.
 type style uint8
@@ -13,6 +17,17 @@ const (
 	unsureComma                    // 1,234
 	unsurePoint                    // 1.234
 )
+
+// withoutSpaces returns 1234,5 for 1 234,5, and any other text as it is.
+func withoutSpaces(text []byte) []byte {
+	const spaces, longest = " \u00a0\u202f", 50
+	if len(text) > longest || bytes.IndexByte(text, ',') < 0 || !bytes.ContainsAny(text, spaces) || !spacedNumber().Match(text) {
+		return text
+	}
+	return bytes.Join(bytes.Fields(text), nil)
+}
+
+var spacedNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+]?\d{1,3}(\pZ\d{3})+,\d+$`) })
 
 // styleOf returns the style of a cell that is all one number, and else 0.
 func styleOf(text []byte) style {
@@ -81,7 +96,8 @@ func (t *Table) Text(dst []byte, line int, row []Cell, column int) ([]byte, erro
 	if t.separator != ';' {
 		return cell.Append(dst), nil
 	}
-	own := styleOf(cell.raw)
+	number := withoutSpaces(cell.raw)
+	own := styleOf(number)
 	if own&(decimalComma|groupedPoint|unsureComma|unsurePoint) == 0 {
 		return cell.Append(dst), nil
 	}
@@ -98,7 +114,7 @@ func (t *Table) Text(dst []byte, line int, row []Cell, column int) ([]byte, erro
 		return dst, t.file.Errorf(line, "%q in the column %q is ambiguous: in a file with semicolons, a comma or a point may mark decimals or thousands; "+
 			"write the column's numbers with a decimal point and no thousands mark, or save the file with commas between cells", cell.raw, t.Columns[column])
 	}
-	for _, c := range cell.raw {
+	for _, c := range number {
 		if c == ',' {
 			dst = append(dst, '.')
 		} else if c != '.' {
@@ -122,7 +138,7 @@ func (t *Table) survey(separators string, wanted []string) ([]style, error) {
 	err = t.Blocks(window, func(line int, block []byte) error {
 		return t.Rows(line, block, func(_ int, row []Cell) error {
 			for column, cell := range row {
-				styles[column] |= styleOf(cell.raw)
+				styles[column] |= styleOf(withoutSpaces(cell.raw))
 			}
 			return nil
 		})

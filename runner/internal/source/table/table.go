@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/gradebox/gradebox/runner/internal/source/input"
 )
@@ -45,7 +46,7 @@ func Open(window *input.Window, separators string, wanted []string) (*Table, err
 	line := 1 + input.CountLines(text[:h.start])
 	switch {
 	case slices.ContainsFunc(h.names, func(name string) bool { return strings.Count(name, "\r") > strings.Count(name, "\n") }):
-		return nil, window.Errorf(line, "the lines end in a carriage return alone; save the file with LF or CRLF line ends")
+		return nil, window.BareReturns(line)
 	case !window.Ended() && (h.end == len(text) || h.names == nil):
 		return nil, window.Errorf(line, "no header ends within the first %d KiB; put the names of the columns on the first line", input.BlockSize>>10)
 	}
@@ -105,6 +106,8 @@ func (t *Table) Rows(line int, block []byte, visit func(line int, row []Cell) er
 			err = t.file.Errorf(line, "the row ends after cell %d of %d, so it may be cut off; finish or remove it", len(row), len(t.Columns))
 		case filled > len(t.Columns):
 			err = t.file.Errorf(line, "the row has %d cells but the header has %d; put quotes around a cell that holds %q", filled, len(t.Columns), t.separator)
+		case isTotal(row):
+			err = t.file.Errorf(line, "this row seems to hold totals, which would be graded as a case; remove it")
 		default:
 			err = visit(line, row[:len(t.Columns)])
 		}
@@ -121,4 +124,14 @@ func (t *Table) isHeader(row []Cell) bool {
 	return len(row) > 1 && slices.EqualFunc(row, t.Columns, func(cell Cell, name string) bool {
 		return string(bytes.TrimSpace(bytes.TrimPrefix(cell.raw, []byte("\ufeff")))) == name
 	})
+}
+
+// isTotal recognises a spreadsheet's row of sums: its caption, then numbers and blanks.
+func isTotal(row []Cell) bool {
+	switch string(bytes.TrimSpace(row[0].raw)) {
+	case "Total", "TOTAL", "Totals", "Grand Total":
+		hasWords := func(cell Cell) bool { return bytes.ContainsFunc(cell.raw, unicode.IsLetter) }
+		return slices.ContainsFunc(row, Cell.blank) && !slices.ContainsFunc(row[1:], hasWords)
+	}
+	return false
 }
