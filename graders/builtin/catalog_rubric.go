@@ -4,7 +4,7 @@ func init() {
 	register(Entry{
 		Name:    "rubric",
 		Module:  "rubric",
-		Summary: "The weighted mean of named checks, each made of another built-in.",
+		Summary: "the weighted mean of named checks, each made of another built-in",
 		Details: "Each check is also reported, and can be gated, as the metric `GRADER.CHECK`. A check is a table with these keys:\n\n" +
 			"- `use`, `options`: a built-in, other than `rubric` and `python_tests`, and its options. Its score is scaled to run from 0 to 1.\n" +
 			"- `name`: by default the built-in's.\n" +

@@ -20,7 +20,7 @@ func registerText(entry Entry) {
 func init() {
 	registerText(Entry{
 		Name:    "number",
-		Summary: "The output's final number equals the expected one.",
+		Summary: "the output's final number equals the expected one",
 		Details: "The final number is the last one in the last `\\boxed{}`, or else the last one in the text. `expected` is read the same way. " +
 			"Numbers are compared exactly, however large.\n\n" +
 			"It reads signs (`-$5`, `$-5`, `−5`), thousands separators (`1,234`, `1{,}234`, `1 000`), `.5`, exponents (`1.5e3`, `1.5 \\times 10^3`, `2^{10}`), " +
@@ -35,21 +35,21 @@ func init() {
 	})
 	registerText(Entry{
 		Name:    "exact",
-		Summary: "The output equals the expected text.",
+		Summary: "the output equals the expected text",
 		Details: "Texts are compared as they are, so `3.0` is not `3`. Two JSON numbers are compared by value, and two JSON lists or objects as canonical JSON.",
 		Options: []Option{normalizeOption},
 		Example: Example{Options: `{"extract":"answer is (.*)\\.","ignore_case":true}`, Output: `"So the answer is Lima."`, Expected: `"lima"`, Score: 1},
 	})
 	registerText(Entry{
 		Name:    "contains",
-		Summary: "The output holds any, all or none of some texts.",
+		Summary: "the output holds any, all or none of some texts",
 		Details: "The texts are those of `expected`, or `values` for every case alike. A text can be found inside a word: `cat` is in `category`.",
 		Options: []Option{modeOption, {"values", "", "The texts to look for, in place of `expected`."}},
 		Example: Example{Options: `{"mode":"all"}`, Output: `"Restart the router, then the modem."`, Expected: `["router","modem"]`, Score: 1},
 	})
 	registerText(Entry{
 		Name:    "regex",
-		Summary: "The output matches a regular expression.",
+		Summary: "the output matches a regular expression",
 		Details: "The syntax is RE2's, as in Go, and a match can be anywhere. `^` and `$` are the very ends of the text, or of a line after `(?m)`. " +
 			"Without `pattern`, each case's `expected` is the pattern.",
 		Options: []Option{{"pattern", "", "A regular expression, or a list of them, in place of `expected`."}, modeOption},
@@ -57,7 +57,7 @@ func init() {
 	})
 	registerText(Entry{
 		Name:    "choice",
-		Summary: "The output picks the expected letter of a multiple-choice question.",
+		Summary: "the output picks the expected letter of a multiple-choice question",
 		Details: "The plainest mention counts: a `\\boxed{B}`; the last `The answer is B` or `Answer: B`; the last `B is correct`, `I choose B` or opening `B)`; " +
 			"and last a letter that is the only one mentioned. The words `A` and `I`, and a letter after `not`, are passed over. " +
 			"An output that picks no letter, or hedges with `A or B`, scores 0. The cues are English and Chinese; for other languages use `extract`.",
@@ -69,20 +69,20 @@ func init() {
 	})
 	registerText(Entry{
 		Name:    "f1",
-		Summary: "The F1 of shared words, as SQuAD v1.1 scores it.",
+		Summary: "the F1 of shared words, as SQuAD v1.1 scores it",
 		Details: "Case, ASCII punctuation and English articles are dropped first. Words are what spaces part; for Chinese or Japanese use `rouge` with `variant = 1`.",
 		Example: Example{Output: `"the Eiffel Tower in Paris"`, Expected: `["Eiffel Tower","Tower in Paris, France"]`, Score: 0.75},
 	})
 	registerText(Entry{
 		Name:    "levenshtein",
-		Summary: "1 less the edit distance over the longer length.",
+		Summary: "1 less the edit distance over the longer length",
 		Details: "It counts characters (Unicode code points), not bytes. Two empty texts score 1.",
 		Options: []Option{normalizeOption},
 		Example: Example{Output: `"café"`, Expected: `"cafe"`, Score: 0.75},
 	})
 	registerText(Entry{
 		Name:    "rouge",
-		Summary: "ROUGE-1, ROUGE-2 or ROUGE-L, from 0 to 1.",
+		Summary: "ROUGE-1, ROUGE-2 or ROUGE-L, from 0 to 1",
 		Details: "Words are runs of letters and digits, in lower case and not stemmed. In scripts without spaces, such as Chinese, each character is a word.",
 		Options: []Option{
 			{"variant", `"L"`, "`1` counts shared words, `2` shared pairs, and `L` the longest common subsequence."},
@@ -94,7 +94,7 @@ func init() {
 	register(Entry{
 		Name:    "value",
 		Module:  "text",
-		Summary: "A number or boolean that is already in the record, such as a cost.",
+		Summary: "a number or boolean that is already in the record, such as a cost",
 		Details: "Name the field with the grader's `output` key, and give its `range` unless every value is 0 or 1. " +
 			"It reads JSON and the spellings of CSV cells (`TRUE`, `False`, `1e-3`). A blank, `NA`, `NaN` or an infinity is a missing result. " +
 			"Nothing is recomputed, so reports label the metric `recorded`.",
