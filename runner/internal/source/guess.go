@@ -36,7 +36,7 @@ func (p *Preview) find(names []string, anyDepth bool) string {
 			for _, key := range p.Keys {
 				isObject := len(key.Values) > 0 && fieldpath.Cell(key.Values[0]).Opens('{')
 				if table.Fold(lastStep(key.Path)) == name && !isObject && (deep || key.Depth == 1) {
-					return key.Path
+					return p.lastMessage(key.Path)
 				}
 			}
 		}
@@ -44,9 +44,18 @@ func (p *Preview) find(names []string, anyDepth bool) string {
 	return ""
 }
 
+// lastMessage moves a path within a transcript from its first message to its last, the answer.
+func (p *Preview) lastMessage(path string) string {
+	messages, found := strings.CutSuffix(path, ".0.content")
+	if found && slices.ContainsFunc(p.Keys, func(k Key) bool { return k.Path == messages+".0.role" }) {
+		return messages + ".-1.content"
+	}
+	return path
+}
+
 // suggest returns where a field that was not found most likely is, or "".
 func (p *Preview) suggest(f Field) string {
-	var paths []string
+	paths := slices.Clone(p.Supplied)
 	for _, key := range p.Keys {
 		paths = append(paths, key.Path)
 	}

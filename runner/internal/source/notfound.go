@@ -2,12 +2,10 @@ package source
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/gradebox/gradebox/runner/internal/source/fieldpath"
 	"github.com/gradebox/gradebox/runner/internal/source/input"
-	"github.com/gradebox/gradebox/runner/internal/source/jsondoc"
 )
 
 // NotFound returns the error for a field that no record has: the file, the line,
@@ -25,18 +23,25 @@ func (s *Summary) NotFound(field int) error {
 	if f.path() != f.Name {
 		problem += " at " + quote(f.Path)
 	}
+	usual, supplied := scan.first.log.Field(f.path())
 	var advice string
 	switch steps := scan.deeperRecords(preview); {
 	case preview.Format == formatText:
 		advice = "each line of plain text gives only " + quote(s.spec.lineField()) + "\n  take the field from another source or, if this file is not plain text, set `format`"
-	case scan.first.log != nil && f.Name == "id" && f.Path == "":
-		advice = preview.keysNear("") + "\n  so this is not a log of " + preview.Format + " with a record for each sample; name one that is, or change `format`"
+	case supplied:
+		advice = preview.keysNear("") + "\n  a log of " + preview.Format + " has it at " + showKey(usual.Paths[0]) +
+			"; name another path in `fields` or, if this is not a log of " + preview.Format + " with its samples, change `format`"
 	case steps != nil:
-		advice = listOutline(scan.first.File) + "\n" + recordsAdvice(steps)
+		advice = locate(scan.first.File, nil).String() + "\n" + recordsAdvice(steps)
 	case strings.HasPrefix(f.Path, "$."):
 		path, _ := fieldpath.Parse(f.Path)
-		_, _, advice = nearest(scan.first.File, path.Steps)
+		advice = locate(scan.first.File, path.Steps).String()
 	default:
+		for _, name := range logFields {
+			if _, ok := scan.first.log.Field(name); ok {
+				preview.Supplied = append(preview.Supplied, name)
+			}
+		}
 		advice = preview.keysNear(f.path()) + "\n" + fieldAdvice(f, preview.suggest(f))
 	}
 	return scan.first.Errorf(preview.Line, "%s; %s", problem, advice)
@@ -57,49 +62,6 @@ func fieldAdvice(f Field, guess string) string {
 	}
 	return intro + showKey(guess) + ", add this line: fields = { " + tomlKey(f.Name) + " = " + quote(guess) + " }" +
 		" (or --field " + input.Printable(f.Name+"="+guess) + ")"
-}
-
-func recordsAdvice(steps []string) string {
-	path := fieldpath.Join(steps...)
-	return "  if the records are at " + showKey(path) + ", add this line: records = " + quote(path) + " (or --records " + input.Printable(path) + ")"
-}
-
-// recordsNotFound explains why a document has no array or object at steps.
-func recordsNotFound(p *plan, steps []string) error {
-	found, line, there := nearest(p.File, steps)
-	if line == 0 { // the file is blank
-		return nil
-	}
-	path := quote(fieldpath.Join(steps...))
-	if p.log != nil && slices.Equal(steps, p.log.Records) {
-		return p.Errorf(line, "there are no records at %s, where a log of %s keeps them; %s\n  name a log that was written with its samples, or change `format`", path, p.log.Name, there)
-	}
-	if likely := jsondoc.LikelyRecords(p.File); likely != nil {
-		there += "\n" + recordsAdvice(likely)
-	}
-	if len(found) == len(steps) {
-		return p.Errorf(line, "the value at %s is not an array or object of records; %s", path, there)
-	}
-	return p.Errorf(line, "the document has no records at %s; %s", path, there)
-}
-
-// nearest says what a document has where a path into it goes astray.
-func nearest(file *input.File, steps []string) (found []string, line int, there string) {
-	found, line, keys := jsondoc.Nearest(file, steps)
-	switch {
-	case len(keys) == 0:
-		there = "check the path"
-	case len(found) == 0:
-		there = "the document's keys are " + listKeys(keys)
-	default:
-		there = "the keys at " + quote(fieldpath.Join(found...)) + " are " + listKeys(keys)
-	}
-	return found, line, there
-}
-
-func listOutline(file *input.File) string {
-	_, _, there := nearest(file, nil)
-	return there
 }
 
 // keysNear lists the record's keys, and those as far along a path as it exists.

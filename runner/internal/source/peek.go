@@ -96,19 +96,19 @@ func (r *Reader) peek(ctx context.Context, spec Spec) (*Preview, *scan, error) {
 
 // add notes a record's keys, level by level so that a large member cannot crowd out the others.
 func (p *Preview) add(record fieldpath.Cell) {
-	type place struct {
+	type member struct {
 		steps []string
 		value fieldpath.Cell
 	}
 	if !record.Opens('{') {
 		p.note(nil, record)
 	}
-	for queue := []place{{nil, record}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []member{{nil, record}}; len(queue) > 0; queue = queue[1:] {
 		outer := queue[0]
 		for key, value := range outer.value.Members() {
 			steps := append(slices.Clip(outer.steps), key)
 			if key != "" && p.note(steps, value) && len(steps) < peekDepth {
-				queue = append(queue, place{steps, value})
+				queue = append(queue, member{steps, value})
 			}
 			if outer.value.Opens('[') {
 				break
@@ -153,10 +153,13 @@ func (s *scan) deeperRecords(preview *Preview) []string {
 	return jsondoc.LikelyRecords(p.File)
 }
 
+// logFields are the fields that a log may supply.
+var logFields = []string{"id", "repeat", "input", "expected", "output", "score", "messages"}
+
 // peekLog reads a whole log, since an arm may start anywhere in it.
 func (r *Reader) peekLog(ctx context.Context, spec Spec, p *plan) (supplied []string, arms []map[string]any, err error) {
 	spec.Fields = nil
-	for _, name := range []string{"id", "repeat", "input", "expected", "output", "score", "messages"} {
+	for _, name := range logFields {
 		if _, ok := p.log.Field(name); ok {
 			spec.Fields = append(spec.Fields, Field{Name: name})
 		}

@@ -54,14 +54,13 @@ type fieldPlan struct {
 func (s *scan) newPlan(file *input.File, format string, log *logs.Format) *plan {
 	p := &plan{File: file, format: format, log: log}
 	for _, field := range s.spec.Fields {
-		from, supplied := logs.At(field.path()), false
-		if field.Name == "id" && field.Path == "" {
+		from, supplied := log.Field(field.path())
+		switch {
+		case supplied:
+		case field.Name == "id" && field.Path == "":
 			from = logs.At("id", "@key")
-		}
-		if log != nil {
-			if own, ok := log.Field(field.path()); ok {
-				from, supplied = own, true
-			}
+		default:
+			from = logs.At(field.path())
 		}
 		p.fields = append(p.fields, fieldPlan{
 			recipe:   p.add(from),

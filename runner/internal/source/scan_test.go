@@ -43,16 +43,17 @@ func TestNotFound(t *testing.T) {
 	checkAll(t, map[string]sample{
 		"default": {file: "a.jsonl", content: "\n" + record, fields: "output",
 			fails: says(`a.jsonl:2: no record has the field "output"; the keys are task_id, reply, Target, "\u001B[2J"`, `fields = { output = "reply.choices.0.content" }`)},
-		"id":       {file: "a.jsonl", content: record, fields: "id", fails: says(`fields = { id = "task_id" }`)},
-		"expected": {file: "a.jsonl", content: record, fields: "expected", fails: says(`fields = { expected = "Target" }`)},
-		"slip":     {file: "a.jsonl", content: record, fields: "x=reply.choice.0.content", fails: says(`and at "reply" choices`, `{ x = "reply.choices.0.content" }`)},
-		"column":   {file: "a.csv", content: "Run 1\nid,prediction\n1,a\n", fails: says("a.csv:3: ", `the keys are id, prediction`, `{ output = "prediction" }`)},
-		"texts":    {file: "a.json", content: `{"q1": "a", "q2": "b"}`, fails: says(`{ output = "." }`)},
-		"wrapped":  {file: "a.json", content: wrapped, fails: says("the document's keys are name, all", `records = "all.items"`)},
-		"beside":   {file: "a.json", content: `{"config": {"output": "x"}, "items": [` + one + `]}`, fails: says(`records = "items"`)},
-		"records":  {file: "a.json", content: wrapped, spec: Spec{Records: "all.item"}, fails: says(`a.json:1: `, `the keys at "all" are items`, `records = "all.items"`)},
-		"$":        {file: "a.json", content: wrapped, spec: Spec{Records: "all.items"}, fields: "m=$.model", fails: says("the document's keys are name, all")},
-		"empty":    {file: "a.json", fails: says("a.json: there are no records")},
+		"id":         {file: "a.jsonl", content: record, fields: "id", fails: says(`fields = { id = "task_id" }`)},
+		"expected":   {file: "a.jsonl", content: record, fields: "expected", fails: says(`fields = { expected = "Target" }`)},
+		"slip":       {file: "a.jsonl", content: record, fields: "x=reply.choice.0.content", fails: says(`and at "reply" choices`, `{ x = "reply.choices.0.content" }`)},
+		"column":     {file: "a.csv", content: "Run 1\nid,prediction\n1,a\n", fails: says("a.csv:3: ", `the keys are id, prediction`, `{ output = "prediction" }`)},
+		"transcript": {file: "a.jsonl", content: `{"chat": [{"role": "user", "content": "q"}]}`, fields: "output", fails: says(`{ output = "chat.-1.content" }`)},
+		"texts":      {file: "a.json", content: `{"q1": "a", "q2": "b"}`, fails: says(`{ output = "." }`)},
+		"wrapped":    {file: "a.json", content: wrapped, fails: says("the document's keys are name, all", `records = "all.items"`)},
+		"beside":     {file: "a.json", content: `{"config": {"output": "x"}, "items": [` + one + `]}`, fails: says(`records = "items"`)},
+		"records":    {file: "a.json", content: wrapped, spec: Spec{Records: "all.item"}, fails: says(`a.json:1: `, `the keys at "all" are items`, `records = "all.items"`)},
+		"$":          {file: "a.json", content: wrapped, spec: Spec{Records: "all.items"}, fields: "m=$.model", fails: says("the document's keys are name, all")},
+		"empty":      {file: "a.json", fails: says("a.json: there are no records")},
 	})
 }
 

@@ -74,7 +74,11 @@ func Recognize(keys []string) *Format {
 func (f *Format) IsRow(keys []string) bool { return hasAll(keys, f.rowKeys) }
 
 // Field returns what the log supplies for a field's name or path, if anything.
+// A nil Format, which is plain data, supplies nothing.
 func (f *Format) Field(path string) (_ Field, ok bool) {
+	if f == nil {
+		return Field{}, false
+	}
 	field := f.fields(path)
 	return field, field.Paths != nil
 }
