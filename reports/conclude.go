@@ -26,6 +26,10 @@ func (a *analysis) conclude(report *Report) {
 	}
 	report.Verdict = combine(verdicts...)
 	report.Exit = report.Verdict.ExitCode()
+	if a.results.Overdrawn {
+		report.Reason = "The error budget is spent."
+		return
+	}
 	if len(judged) == 1 {
 		report.Reason = a.headline(&judged[0])
 		return

@@ -68,8 +68,11 @@ func (a *analysis) decide(m *metric, arm int, e statsgate.Estimate) (Decision, e
 	if j.rule.Below {
 		d.Side = "below"
 	}
-	d.MoreUnits = j.moreUnits()
-	d.Reason = j.reason()
+	if a.results.Overdrawn {
+		d.Verdict, d.Identical, d.Reason = statsgate.Inconclusive, false, a.overdrawn()
+	} else {
+		d.MoreUnits, d.Reason = j.moreUnits(), j.reason()
+	}
 	return d, nil
 }
 

@@ -68,6 +68,10 @@ func (j *judgement) finding() string {
 	return fmt.Sprintf("%s cannot tell %s: %s.", counted(e.Units, j.unit()), question, j.figures())
 }
 
+func (a *analysis) overdrawn() string {
+	return fmt.Sprintf("The error budget is spent: these cases have been judged more often than looks = %d allows. A verdict takes new cases, or sealing again with more looks.", a.budget.Looks)
+}
+
 // claim is what a nomination asserts of the arm.
 func claim(rule statsgate.Rule) string {
 	size := plain(math.Abs(rule.Threshold))

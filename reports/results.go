@@ -10,6 +10,7 @@ type Results struct {
 	Arms        []Arm           // the first is the baseline
 	Gates       map[string]Gate // by metric; empty for the default gates
 	Stats       Stats
+	Overdrawn   bool     // more tries were made than Stats.Looks allows, so every gate is inconclusive
 	Evidence    Evidence // if nil, no two arms count as identical
 }
 

@@ -26,6 +26,7 @@ func (c Corpus) Estimate(method Method, tail float64) Estimate {
 		method = Jackknife
 	}
 	e := newEstimate(method, tail)
+	e.Cases = c.Cases
 	arms := []*corpusArm{c.newArm(c.Counts, +1)}
 	if c.Baseline != nil {
 		arms = append(arms, c.newArm(c.Baseline, -1))

@@ -22,6 +22,7 @@ type Estimate struct {
 	// filled as for Lower and for Upper.
 	CaseMean, CaseLower, CaseUpper float64
 
+	Cases    int // to which the metric applies
 	Complete int // cases with no missing result
 	Units    int // complete or not
 	Missing  int // results

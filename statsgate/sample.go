@@ -38,7 +38,7 @@ func (s Sample) Estimate(method Method, tail float64) (Estimate, Changes) {
 	}
 	e := newEstimate(method, tail)
 	e.Complete, e.Missing, e.LeftOut = complete.cases, complete.missing, complete.leftOut
-	e.Units = s.Cases - e.LeftOut
+	e.Cases, e.Units = s.Cases-e.LeftOut, s.Cases-e.LeftOut
 	e.Value = complete.units.mean()
 	e.setPilot(&complete.units, s.Range)
 	if s.Clusters != nil {
@@ -155,22 +155,26 @@ func (s Sample) gather(side float64) *gathered {
 
 // read returns both arms' scores on case i, and the most repeats that either has.
 func (s *Sample) read(i int, fill, baselineFill float64) (score, baseline float64, missing, repeats int) {
-	scores := s.Scores(i)
+	scores, others := s.Scores(i), noBaseline
+	if s.Baseline != nil {
+		others = s.Baseline(i)
+	}
+	if len(scores) == 1 && len(others) == 1 && !math.IsNaN(scores[0]-others[0]) {
+		return scores[0], others[0], 0, 1
+	}
 	score, missing = s.reduce(scores, fill)
 	if s.Baseline == nil {
 		return score, 0, missing, len(scores)
 	}
-	others := s.Baseline(i)
 	baseline, gaps := s.reduce(others, baselineFill)
 	return score, baseline, missing + gaps, max(len(scores), len(others))
 }
 
+var noBaseline = []float64{0}
+
 // reduce returns a case's score, with fill for each missing repeat. No repeats
 // at all count as one that is missing.
 func (s *Sample) reduce(repeats []float64, fill float64) (score float64, missing int) {
-	if len(repeats) == 1 && !math.IsNaN(repeats[0]) {
-		return repeats[0], 0
-	}
 	if len(repeats) == 0 {
 		return fill, 1
 	}
@@ -188,13 +192,17 @@ func (s *Sample) reduce(repeats []float64, fill float64) (score float64, missing
 // order can differ in their last bits, which is no change.
 func (c *Changes) difference(x, baseline float64) float64 {
 	d, noise := x-baseline, 1e-14*math.Abs(x)
-	if d > noise {
-		c.Above++
-	}
-	if d < -noise {
-		c.Below++
-	}
+	c.Above += oneIf(d > noise)
+	c.Below += oneIf(d < -noise)
 	return d
+}
+
+// oneIf compiles to no branch, which matters where b is as good as random.
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 func (g *gathered) caseMean() (sum float64) {
