@@ -19,7 +19,7 @@ type Spec struct {
 	Limits  Limits
 
 	// Confined allows nothing but the entry of an [Grader.Export] below Dir, as
-	// befits a stranger's campaign.
+	// befits a stranger's campaign, and writes nothing to the compilation cache.
 	Confined bool
 }
 

@@ -41,7 +41,7 @@ func load(ctx context.Context, p *program, spec Spec) (*Grader, error) {
 		g.options = canon.Value{Kind: canon.JSON, Data: []byte(noOptions)}
 	}
 	var err error
-	if g.module, err = acquire(ctx, p.module); err != nil {
+	if g.module, err = acquire(ctx, p.module, spec.Confined); err != nil {
 		return nil, err
 	}
 	if err := g.start(ctx); err != nil {

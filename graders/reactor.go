@@ -119,7 +119,8 @@ func (w *Worker) call(ctx context.Context, f *wasm.Func, budget wasm.Budget, fie
 		size += uint64(len(field.Data)) + 1
 	}
 	address := w.grader.reactor.buffer
-	if size > bufferSize {
+	// A module may keep pointers into its options, so they get memory of their own.
+	if size > bufferSize || f != w.grader.reactor.grade {
 		var err error
 		if address, err = w.alloc(ctx, budget, size); err != nil {
 			return reply{}, err

@@ -21,7 +21,8 @@ var (
 	shared  = map[[32]byte]*sharedModule{}
 )
 
-func acquire(ctx context.Context, module *blob) (*sharedModule, error) {
+// acquire compiles a module, or shares it. A stranger's leaves no trace in the cache.
+func acquire(ctx context.Context, module *blob, stranger bool) (*sharedModule, error) {
 	sharing.Lock()
 	m := shared[module.hash]
 	if m == nil {
@@ -34,7 +35,9 @@ func acquire(ctx context.Context, module *blob) (*sharedModule, error) {
 	m.compiling.Lock()
 	defer m.compiling.Unlock()
 	if m.Module == nil {
-		compiled, err := wasm.UserCache().CompileFunc(ctx, module.hash, func() ([]byte, error) { return module.data, nil })
+		cache := wasm.UserCache()
+		cache.ReadOnly = stranger
+		compiled, err := cache.CompileFunc(ctx, module.hash, func() ([]byte, error) { return module.data, nil })
 		if err != nil {
 			return nil, errors.Join(err, m.release())
 		}

@@ -10,9 +10,35 @@ import (
 // Final returns the answer that a text gives: the last number in its last
 // \boxed{} if it has one, and otherwise its last number.
 func Final(text string) (n Number, found bool) {
-	if allDigits(text) {
-		return Number{Text: text, numerator: newDecimal(text, "")}, true
+	if n, found = simpleFinal(text); found {
+		return n, true
 	}
+	return anyFinal(text)
+}
+
+// simpleFinal is a short cut for the usual ending: a word, a space, digits and
+// plain prose, with no LaTeX anywhere.
+func simpleFinal(text string) (n Number, found bool) {
+	end := len(text)
+	for end > 0 && !isDigit(text[end-1]) {
+		if end--; text[end] >= utf8.RuneSelf {
+			return n, false
+		}
+	}
+	start := end
+	for start > 0 && isDigit(text[start-1]) {
+		start--
+	}
+	if start > 0 && text[start-1] != '\n' && (start < 2 || text[start-1] != ' ' || !isLetter(text[start-2]) && text[start-2] != ':') ||
+		start == end || end-start < len(text) && strings.IndexByte(text, '\\') >= 0 {
+		return n, false
+	}
+	n.Text = text[start:end]
+	n.numerator = newDecimal(n.Text, "")
+	return n, true
+}
+
+func anyFinal(text string) (n Number, found bool) {
 	box, boxed := LastBox(text)
 	if boxed {
 		text = box

@@ -34,7 +34,7 @@ func TestFinal(t *testing.T) {
 			"5", "005", "5.", "5.00", "+5", "so 5!", "**5**", "_5_", "__5__", "(5)", "$5", "5%", `5\%`, "5th", "5 eggs", "5eggs", "5e", "5 million",
 			"3-5", "3–5", "3 - 5", "3--5", "$3-$5", "3%-5%", "3€-5€", "(1+2)-5", "GPT-5", "café-5", "- 5", "a list:\n- 5", "wait—5", "±5",
 			"1,5", "1, 5", "3.5.5", "end.5", "...5", "1/2/5", "٥", "५", "５", "𝟓", "1，5",
-			"5 m^2", "5 m²", `5\text{ cm}^{2}`, "5 m/s^2", "5 s^-1", `5^\circ`, `5^{\circ}`, "5^{th}", "5 for x_2", "5\nof x^2", "5 in CO₂",
+			"5 m^2", "5 m²", `5\text{ cm}^{2}`, "5 m/s^2", "5 s^-1", `5^\circ`, `5^{\circ}`, "5^{th}", "5 for x_2", "5 L/100 km", "5\nof x^2", "5 in CO₂",
 			`\boxed{5} or 6`, `\boxed{4} no, \boxed{5}`, `\boxed{\boxed{5}} 6`, `\boxed{\text{about {5}}} 6`, `\boxed{x = 5}`, `\boxed {5} 6`,
 			`$\boxed 5$ in 2 steps`, `\fbox{5} 6`, `\boxed{5} is in the \boxed{} 6`, `use \boxed{}: 5`, `4 \boxed{5`, `\boxed{\{5\}} 6`,
 			`\frac{10}{2}`, "10/2", "0.5e1", "50e-1", `5 \pickles`, `5 or \frac{a}{b}`,
@@ -60,7 +60,7 @@ func TestFinal(t *testing.T) {
 		"567":      {"1234,567", "0,567", "1.5,567", "sizes 234 567"},
 		"2345":     {"1,2345"},
 		"0":        {"0", "-0", "0.000", "0e999999999999"},
-		"none":     {"", "none", "-", ",", ".", "x^2", `3 \boxed{\text{none}}`, `\frac{a}{b}`, `\pi`},
+		"none":     {"", "none", "-", ",", ".", "x^2", `3 \boxed{\text{none}}`, `\frac{a}{b}`, `\pi`, "#DIV/0!"},
 		"symbolic": {"1/0", `2\sqrt{3}`, "√2", `\sqrt[3]{8}`, `\sqrt{2}/2`, `3\pi`, "3π", `\pi/2`, `\frac{\pi}{2}`, `\frac{\sqrt{3}}{2}`, `\frac{1+2}{3}`, `0.\overline{3}`, "2^{1/2}", "2^0.5", "9^99999", "1e99999999999999999999"},
 	} {
 		for _, text := range texts {
@@ -135,6 +135,11 @@ func FuzzFinal(f *testing.F) {
 		n, found := Final(text)
 		if found && !n.Symbolic && !(Tolerance{}).Allows(n, n) {
 			t.Errorf("%q does not equal itself", text)
+		}
+		if simple, ok := simpleFinal(text); ok {
+			if full, _ := anyFinal(text); simple != full {
+				t.Errorf("in %q, the short cut reads %+v, not %+v", text, simple, full)
+			}
 		}
 		if got := value(text + "\n" + `\boxed{-7}`); got != "-7" {
 			t.Errorf("after %q, a box reads as %s", text, got)

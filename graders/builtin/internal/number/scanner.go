@@ -30,8 +30,8 @@ func (s *scanner) last() (last Number, found bool) {
 					last.Text, last.numerator.negative = s.text[sign:s.at], !last.numerator.negative
 				}
 			}
-		case c == '^', c == '_' && s.peek(-1) != '_' && !s.startsTerm():
-			// The 2 of cm^2 or x_2 is no answer.
+		case c == '^', c == '_' && s.peek(-1) != '_' && !s.startsTerm(), c == '/' && isLetter(s.peek(-1)) && isDigit(s.peek(1)):
+			// The 2 of cm^2, x_2 or x/2 is no answer.
 			s.at++
 			s.argument()
 		}

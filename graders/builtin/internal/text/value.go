@@ -2,6 +2,7 @@ package text
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,9 @@ func newValue(*sdk.Options) (sdk.Grader, error) {
 // gradeValue reads a number or a boolean, from JSON or as a CSV cell spells it.
 func gradeValue(record sdk.Record) sdk.Result {
 	cell := strings.TrimSpace(record.Output.Data)
+	if strings.IndexByte(cell, ',') >= 0 {
+		cell = withoutSeparators(cell)
+	}
 	// ParseFloat also reads Go's own spellings, in hexadecimal and with underscores.
 	if !strings.ContainsAny(cell, "xX_tTsS") {
 		if number, err := strconv.ParseFloat(cell, 64); err == nil && !math.IsNaN(number) && !math.IsInf(number, 0) {
@@ -26,9 +30,22 @@ func gradeValue(record sdk.Record) sdk.Result {
 		return sdk.Pass(true)
 	case "false":
 		return sdk.Pass(false)
-	case "", "null", "none", "na", "n/a", "#n/a", "<na>", "nan", "-nan",
+	case "", "null", "none", "na", "n/a", "<na>", "nan", "-nan",
+		"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!",
 		"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity":
 		return sdk.Missing("no value was recorded: " + quote(cell))
 	}
-	return sdk.Result{Status: sdk.Error, Note: quote(cell) + " is not a number, true or false"}
+	return sdk.Result{Status: sdk.Error, Note: quote(cell) + " is not true, false or a number such as 1234.5"}
+}
+
+// withoutSeparators drops commas that can only be thousands separators. The one
+// in 1,234 could be a decimal comma.
+func withoutSeparators(cell string) string {
+	whole, fraction, pointed := strings.Cut(cell, ".")
+	groups := strings.Split(strings.TrimLeft(whole, "+-"), ",")
+	if len(groups) < 3 && !pointed || groups[0] == "" || len(groups[0]) > 3 || strings.Contains(fraction, ",") ||
+		slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 }) {
+		return cell
+	}
+	return strings.ReplaceAll(cell, ",", "")
 }
