@@ -12,7 +12,8 @@ import (
 
 const (
 	listedCases   = 3000 // the most that the page offers
-	obstacleCases = 10   // the most named under a verdict
+	obstacleCases = 10   // the most of one outcome named under a verdict
+	exampleCases  = 3    // the same, where they are only examples
 )
 
 // A shortlist keeps the cases of one arm, metric and outcome that have the widest gaps.
@@ -71,17 +72,20 @@ func (j *caseJudge) shortlists(limit int) (lists [len(outcomes)]shortlist) {
 
 // obstacles names some of the cases that keep an arm from passing a gate, and counts the rest.
 func (p presenter) obstacles(m *Metric, arm int, incomplete bool) (cases []view.Case, more int) {
-	verdict := p.report.Arms[arm].Gates[m.Name].Verdict
-	if verdict == statsgate.Nominated || p.report.Cases.Val > 0 {
+	decision := p.report.Arms[arm].Gates[m.Name]
+	if decision.Verdict == statsgate.Nominated || p.report.Cases.Val > 0 {
 		return nil, 0 // with a split, the cases that decide cannot be named
 	}
 	var wanted Outcome
 	if incomplete {
 		wanted = Missing
 	}
-	if verdict != "" && isAbsolute(m) {
+	// Single cases decide a fixed gate. Of a statistical one they are only examples, worth a
+	// line where the grader explains them.
+	fixed := decision.Method == statsgate.Fixed
+	if failed := fixed || decision.Verdict == statsgate.Culled; failed && isAbsolute(m) {
 		wanted |= Shortfall
-	} else if verdict == statsgate.Culled {
+	} else if failed {
 		wanted |= Loss
 	}
 	if wanted == 0 {
@@ -89,14 +93,21 @@ func (p presenter) obstacles(m *Metric, arm int, incomplete bool) (cases []view.
 	}
 	j := p.judge(m, arm)
 	for _, list := range j.shortlists(obstacleCases) {
-		if list.outcome&wanted != 0 {
-			for _, kept := range list.kept {
-				cases = append(cases, j.describe(kept.caseIndex, list.outcome))
+		if list.outcome&wanted == 0 {
+			continue
+		}
+		more += list.seen
+		for rank, kept := range list.kept {
+			c := j.describe(kept.caseIndex, list.outcome)
+			if fixed || list.outcome == Missing || rank < exampleCases && c.Own.Note != "" {
+				cases = append(cases, c)
 			}
-			more += list.seen - len(list.kept)
 		}
 	}
-	return cases, more
+	if cases == nil {
+		return nil, 0
+	}
+	return cases, more - len(cases)
 }
 
 // listing offers the page's cases. It takes from each shortlist in turn, so that every arm,

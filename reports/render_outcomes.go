@@ -107,9 +107,9 @@ func (j *caseJudge) outcome(caseIndex int) (o Outcome, gap float64) {
 		o, gap = Shortfall, short
 	}
 	if j.arm > 0 {
-		if gain := j.better * (score - j.score(0, caseIndex)); gain > 0 && statsgate.Round(gain) > 0 {
+		if gain, noise := j.better*(score-j.score(0, caseIndex)), 1e-14*math.Abs(score); gain > noise {
 			return o | Win, gain
-		} else if gain < 0 && statsgate.Round(gain) < 0 {
+		} else if gain < -noise {
 			return o | Loss, -gain
 		}
 	}

@@ -41,7 +41,9 @@ func (p presenter) page() view.Page {
 		Identity:   view.Table{Columns: []view.Column{{Name: "of"}, {Name: "hash"}}},
 	}
 	for _, warning := range p.report.Warnings {
-		page.Warnings = append(page.Warnings, view.Clip(warning.Message, sentenceLimit))
+		if warning.Code != rankingWarning {
+			page.Warnings = append(page.Warnings, view.Clip(warning.Message, sentenceLimit))
+		}
 	}
 	page.Identity.Add([]string{"campaign fingerprint", p.report.Fingerprint})
 	for _, arm := range p.report.Arms {
@@ -74,18 +76,12 @@ func (p presenter) facts() []string {
 
 // confidence is each interval's level, such as "98.33%".
 func (p presenter) confidence() string {
-	return strconv.FormatFloat(p.report.Budget.Confidence*100, 'g', significant(p.report.Budget.Confidence), 64) + "%"
-}
-
-// significant is how many digits of a level show two that are not nines.
-func significant(level float64) int {
-	digits := strings.TrimPrefix(strconv.FormatFloat(level, 'f', 9, 64), "0.")
-	return max(len(digits)-len(strings.TrimLeft(digits, "9"))+2, 4)
+	return plain(100*shorten(p.report.Budget.Confidence, 1)) + "%"
 }
 
 func (p presenter) method() string {
 	b := p.report.Budget
-	text := fmt.Sprintf("Intervals are at %s: alpha = %s is shared among %s, %s and %s.", p.confidence(), view.Brief(b.Alpha),
+	text := fmt.Sprintf("Intervals are at %s: alpha = %s is shared among %s, %s and %s.", p.confidence(), plain(b.Alpha),
 		view.CountOf(max(b.Candidates, 1), "arm")+" judged", view.CountOf(max(b.Gates, 1), "metric"), view.CountOf(b.Looks, "look"))
 	if len(p.report.Arms) > 1 {
 		text += " A difference is the candidate minus the baseline, case by case."
@@ -130,10 +126,13 @@ func metricLabel(m *Metric) string {
 
 // ruleText is a gate as a campaign would write it.
 func ruleText(gate *Gate) string {
+	if gate == nil {
+		return ""
+	}
 	var keys []string
 	for _, k := range append(gate.rules(), gateKey{"half_width", gate.HalfWidth}) {
 		if k.value != nil {
-			keys = append(keys, k.name+" = "+strconv.FormatFloat(*k.value, 'g', -1, 64))
+			keys = append(keys, k.name+" = "+plain(*k.value))
 		}
 	}
 	if gate.Method != "" {
@@ -142,31 +141,34 @@ func ruleText(gate *Gate) string {
 	return strings.Join(keys, ", ")
 }
 
-// decisions lists every gate's verdicts, starting with those that gave the run its own.
-func (p presenter) decisions() []view.Decision {
-	var first, rest []view.Decision
+// decisions lists every gate's verdicts, like with like, starting with those that gave the run its own.
+func (p presenter) decisions() (all []view.Decision) {
 	for _, m := range p.headlineMetrics() {
 		for arm, report := range p.report.Arms {
 			d := view.Decision{Arm: shortName(report.Name), Metric: metricLabel(m)}
 			if gate, gated := report.Gates[m.Name]; gated {
-				d.Rule, d.Verdict, d.Reason = ruleText(m.Gate), view.Verdict(gate.Verdict), view.Clip(gate.Reason, sentenceLimit)
+				d.Verdict, d.Reason = view.Verdict(gate.Verdict), view.Clip(gate.Reason, sentenceLimit)
 				d.Incomplete = gate.Missing > 0
 			} else if p.report.Verdict == "" {
 				own := report.Metrics[m.Name]
-				d.Reason, d.Incomplete = "The score is "+p.format(m).interval(own.Interval, false)+".", own.Missing > 0
-				if d.Incomplete {
-					d.Reason += " " + view.CountOf(own.Missing, "result") + " missing."
+				missing := own.Missing
+				if report.Train != nil {
+					missing += report.Train.Metrics[m.Name].Missing
+				}
+				d.Reason = "On " + d.Metric + ", the score of " + d.Arm + " is " + p.format(m).interval(own.Interval, false) + "."
+				if d.Incomplete = missing > 0; d.Incomplete {
+					d.Reason += " " + missingResults(missing) + "."
 				}
 			} else {
 				continue
 			}
 			d.Cases, d.MoreCases = p.obstacles(m, arm, d.Incomplete)
-			if statsgate.Verdict(d.Verdict) == p.report.Verdict {
-				first = append(first, d)
-			} else {
-				rest = append(rest, d)
-			}
+			all = append(all, d)
 		}
 	}
-	return append(first, rest...)
+	order := []statsgate.Verdict{p.report.Verdict, statsgate.Culled, statsgate.Inconclusive, statsgate.Indeterminate, statsgate.Nominated}
+	slices.SortStableFunc(all, func(a, b view.Decision) int {
+		return slices.Index(order, statsgate.Verdict(a.Verdict)) - slices.Index(order, statsgate.Verdict(b.Verdict))
+	})
+	return all
 }

@@ -10,13 +10,14 @@ import (
 	"github.com/gradebox/gradebox/reports/internal/view"
 )
 
-const rankingCaution = "Each candidate is tested against the baseline, not against the others: beating the baseline does not make one the best."
+// rankingWarning is the code of the warning that stands under the ranked table, not with the others.
+const rankingWarning = "ranking"
 
 // metricSections gives each metric a table of the arms and one of the differences.
 func (p presenter) metricSections() []view.Section {
 	var sections []view.Section
 	for _, m := range p.headlineMetrics() {
-		section := view.Section{Title: shortName(m.Name), Tags: metricTags(m), Tables: []view.Table{p.armsTable(m)}}
+		section := view.Section{Title: shortName(m.Name), Tags: metricTags(m), Gate: ruleText(m.Gate), Tables: []view.Table{p.armsTable(m)}}
 		if len(p.report.Arms) > 1 {
 			section.Tables = append(section.Tables, p.differencesTable(m))
 		}
@@ -92,13 +93,18 @@ func (p presenter) differencesTable(m *Metric) view.Table {
 		{Name: "wins", Numeric: true, Optional: true}, {Name: "losses", Numeric: true, Optional: true}, {Name: "verdict"},
 	})}
 	f, ranked := p.format(m), p.report.RankedBy == m.Name
+	for _, warning := range p.report.Warnings {
+		if ranked && warning.Code == rankingWarning {
+			t.Note = view.Clip(warning.Message, sentenceLimit)
+		}
+	}
 	for _, i := range p.candidates(m) {
 		arm := p.report.Arms[i]
 		versus := arm.VersusBaseline[m.Name]
 		var rank, wins, losses string
 		var verdict view.Verdict
 		if ranked {
-			rank, t.Note = countIfAny(arm.Rank), rankingCaution
+			rank = countIfAny(arm.Rank)
 		}
 		if versus.Estimate != nil {
 			wins, losses = view.Count(versus.Wins), view.Count(versus.Losses)

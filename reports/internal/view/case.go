@@ -38,11 +38,15 @@ type Listing struct {
 const noteLimit = 400
 
 func (c Case) summary() string {
-	line := "case " + c.ID + ": "
-	if c.Baseline != nil {
-		line += c.Baseline.Result + " → "
+	line := "case " + Clip(c.ID, noteLimit)
+	switch {
+	case c.Own.Score == nil:
+		line += " is " + c.Own.Result
+	case c.Baseline != nil:
+		line += " went from " + c.Baseline.Result + " to " + c.Own.Result
+	default:
+		line += " scored " + c.Own.Result
 	}
-	line += c.Own.Result
 	if c.Own.Note != "" {
 		line += ": " + Clip(c.Own.Note, noteLimit)
 	}

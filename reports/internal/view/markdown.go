@@ -40,8 +40,8 @@ func (m *markdown) printf(format string, texts ...string) {
 }
 
 func (m *markdown) page(p Page) {
-	m.printf("## %s: %s\n\n", p.Verdict.Label(), p.Name)
-	m.printf("**Verdict:** %s\n\n%s.\n\n", p.Reason, strings.Join(p.Facts, ", "))
+	m.printf("## gradebox: %s\n\n", p.Name)
+	m.printf("**%s.** %s\n\n%s.\n\n", p.Verdict.Label(), p.Reason, strings.Join(p.Facts, ", "))
 	for _, warning := range p.Warnings {
 		m.printf("> **Warning:** %s\n\n", warning)
 	}
@@ -69,7 +69,7 @@ func (m *markdown) page(p Page) {
 
 func (m *markdown) decisions(decisions []Decision) {
 	for _, d := range decisions {
-		m.printf("- **%s:** %s. %s\n", d.Verdict.Label(), d.Subject(), d.Reason)
+		m.printf("- **%s:** %s\n", d.Verdict.Label(), d.Reason)
 		for _, line := range d.CaseLines() {
 			m.printf("  - %s\n", line)
 		}

@@ -61,21 +61,15 @@ func (v Verdict) Label() string { return v.Mark() + " " + v.Word() }
 // for each arm and metric, with no verdict.
 type Decision struct {
 	Arm, Metric string
-	Rule        string // such as "min_effect = 0.01"
 	Verdict     Verdict
-	Reason      string
+	Reason      string // it names the arm and the metric
 	Incomplete  bool   // results are missing
 	Cases       []Case // some of those that stand in the way, without their texts
 	MoreCases   int
 }
 
-// Subject names the arm, the metric and the rule.
-func (d Decision) Subject() string {
-	if d.Rule == "" {
-		return d.Arm + " on " + d.Metric
-	}
-	return d.Arm + " on " + d.Metric + " (" + d.Rule + ")"
-}
+// Subject names the arm and the metric.
+func (d Decision) Subject() string { return d.Arm + " on " + d.Metric }
 
 // CaseLines describes each of the cases on a line.
 func (d Decision) CaseLines() []string {
@@ -100,15 +94,20 @@ func (p Page) Explained() []Decision {
 type Section struct {
 	Title  string
 	Tags   []string // such as "recorded" or "lower is better"
+	Gate   string   // such as "min_effect = 0.01"
 	Tables []Table
 }
 
-// Heading is the title with its tags.
+// Heading is the title with its tags and gate.
 func (s Section) Heading() string {
-	if len(s.Tags) == 0 {
-		return s.Title
+	heading := s.Title
+	if len(s.Tags) > 0 {
+		heading += " (" + strings.Join(s.Tags, ", ") + ")"
 	}
-	return s.Title + " (" + strings.Join(s.Tags, ", ") + ")"
+	if s.Gate != "" {
+		heading += ", gate: " + s.Gate
+	}
+	return heading
 }
 
 // Fit returns the page with at most n of anything: rows in a table or plot, sections, decisions.

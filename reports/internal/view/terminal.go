@@ -42,12 +42,16 @@ func (t Terminal) WritePage(w io.Writer, p Page) error {
 	for _, section := range slices.Concat(p.Breakdowns, p.Missing) {
 		s.section(section, breakdownRows)
 	}
-	for _, d := range p.Explained() {
-		s.line("")
-		s.line(s.styled(verdictStyles[d.Verdict], d.Verdict.Label()) + ": " + Line(d.Subject()))
-		s.sentence("", "  ", d.Reason)
+	var last Verdict
+	for i, d := range p.Explained() {
+		if d.Verdict != last || i == 0 {
+			s.line("")
+			s.line(s.styled(verdictStyles[d.Verdict], d.Verdict.Label()))
+		}
+		last = d.Verdict
+		s.sentence("", "  - ", d.Reason)
 		for _, line := range d.CaseLines() {
-			s.sentence("", "    ", line)
+			s.sentence("", "      ", line)
 		}
 	}
 	for _, warning := range p.Warnings {
@@ -88,7 +92,7 @@ func (s *screen) styled(style, text string) string {
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
 }
 
-// sentence writes text, wrapped between words.
+// sentence writes text after indent, wrapped between words and under its own start.
 func (s *screen) sentence(style, indent, text string) {
 	words := strings.Split(Line(text), " ")
 	start, used := 0, len(indent)
@@ -96,7 +100,7 @@ func (s *screen) sentence(style, indent, text string) {
 		width := uniseg.StringWidth(word)
 		if s.Width > 0 && i > start && used+width > min(s.Width, widestSentence) {
 			s.line(indent + s.styled(style, strings.Join(words[start:i], " ")))
-			start, used = i, len(indent)
+			start, used, indent = i, len(indent), strings.Repeat(" ", len(indent))
 		}
 		used += width + 1
 	}
