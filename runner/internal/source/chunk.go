@@ -125,7 +125,7 @@ const maxSpans = 8192
 
 // next returns the chunk that the next record goes in.
 func (f *filler) next(line int) (_ *chunk, err error) {
-	if f.chunk != nil && (len(f.chunk.text) >= input.BlockSize || len(f.chunk.spans) >= maxSpans) {
+	if f.chunk != nil && (f.size() >= input.BlockSize || len(f.chunk.spans) >= maxSpans) {
 		err = f.flush(nil)
 	}
 	if f.chunk == nil && err == nil {
@@ -134,12 +134,15 @@ func (f *filler) next(line int) (_ *chunk, err error) {
 	return f.chunk, err
 }
 
+func (f *filler) size() int { return len(f.chunk.text) + len(f.chunk.spans)*f.plan.constantBytes() }
+
 // flush sends the last chunk, even if reading ended in readErr: a fault in one
 // of its records comes earlier in the file, and is often the cause.
 func (f *filler) flush(readErr error) error {
 	if c := f.chunk; c != nil {
+		size := f.size()
 		f.chunk = nil
-		if err := f.queue.send(c, len(c.text)); err != nil {
+		if err := f.queue.send(c, size); err != nil {
 			return err
 		}
 	}

@@ -30,6 +30,7 @@ func TestJSONAsUsersSaveIt(t *testing.T) {
 		"array as .jsonl":      {"a.jsonl", "[" + one + "," + two + "]\n"},
 		"indented values":      {"a.jsonl", pretty(lines)},
 		"keyed":                {"a.json", `{"1": {"output": "a"}, "\u0032": {"output": "é"}}`},
+		"keys like a log's":    {"a.jsonl", `{"version": 1, "status": 1, "eval": 1, "plan": 1, ` + lines[1:]},
 		"no extension":         {"outputs", lines},
 		"other duplicate key":  {"a.jsonl", `{"x": 1, "x": 2, "id": 1, "\u006futput": "a"}` + "\n" + two},
 	} {
@@ -111,6 +112,21 @@ func TestRecordLimit(t *testing.T) {
 		"line over": {file: "a.jsonl", content: one + "\n" + over, fails: says("a.jsonl:2: ", "limit of 64 MiB")},
 		"item at":   {file: "a.json", content: "[" + atLimit + "]", fields: "id", want: `"1"`},
 		"item over": {file: "a.json", content: "[\n" + over + "]", fails: says("a.json:2: ", "limit of 64 MiB")},
+		"runs on":   {file: "a.json", content: "[\n{\"id\": [1,\n}{" + fill + fill[:100], fails: says("a.json:3: invalid JSON")},
 		"row over":  {file: "a.csv", content: "id,output\n1,\"" + fill + fill[:1<<20], fails: says("a.csv:2: ", "limit of 64 MiB")},
 	})
+}
+
+func TestSharedValuesDoNotSwellABatch(t *testing.T) {
+	document := `{"prompt": "` + strings.Repeat("x", input.BlockSize/4) + `", "r": [` + strings.Repeat("1,", 100) + `1]}`
+	spec := Spec{Dir: write(t, "a.json", document), Path: "a.json", Records: "r", Fields: fields("input=$.prompt")}
+	_, err := new(Reader).Scan(t.Context(), spec, func(b *Batch) error {
+		if len(b.Lines) > 4 {
+			t.Errorf("a batch holds %d copies of the prompt", len(b.Lines))
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
 }

@@ -11,7 +11,7 @@ import (
 
 // The logs in this file are made up, in the shape of each tool's.
 
-const inspectHeader = `"version": 2, "eval": {"model": "m"}, "plan": {}, "results": {"scores": [{"name": "main", "scorer": "main"}]}`
+const inspectHeader = `"version": 2, "status": "success", "eval": {"model": "m"}, "plan": {}, "results": {"scores": [{"name": "main", "scorer": "main"}]}`
 
 var inspectSamples = []string{
 	`{"id": 1, "epoch": 1, "target": "t", "output": {"choices": [{"message": {"content": "attachment://h"}}]}, "scores": {"other": {"value": "I"}, "main": {"value": "P"}},

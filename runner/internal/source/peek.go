@@ -66,7 +66,7 @@ func (r *Reader) peek(ctx context.Context, spec Spec) (*Preview, *scan, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s.peeking = true
+	s.peeking, s.sample = true, peekRecords
 	preview, records, errEnough := new(Preview), 0, errors.New("enough")
 	err = s.run(ctx, func(b *Batch) error {
 		for i, line := range b.Lines {
@@ -104,13 +104,13 @@ func (p *Preview) add(record fieldpath.Cell) {
 		p.note(nil, record)
 	}
 	for queue := []member{{nil, record}}; len(queue) > 0; queue = queue[1:] {
-		outer := queue[0]
+		outer, members := queue[0], 0
 		for key, value := range outer.value.Members() {
 			steps := append(slices.Clip(outer.steps), key)
 			if key != "" && p.note(steps, value) && len(steps) < peekDepth {
 				queue = append(queue, member{steps, value})
 			}
-			if outer.value.Opens('[') {
+			if members++; members == peekKeys || outer.value.Opens('[') {
 				break
 			}
 		}

@@ -100,6 +100,14 @@ func (p *plan) add(field logs.Field) recipe {
 	return r
 }
 
+// constantBytes returns how much each record grows by the values that all share.
+func (p *plan) constantBytes() (n int) {
+	for _, constant := range p.constants {
+		n += len(constant.Data)
+	}
+	return n
+}
+
 // set returns the paths that start at one of roots, each bound to its cell.
 func (p *plan) set(roots ...fieldpath.Root) *fieldpath.Set {
 	set := new(fieldpath.Set)

@@ -52,7 +52,7 @@ func (s *scan) readEval(q *queue, p *plan) error {
 	for start, end := 0, 0; start < len(samples); start = end {
 		size := 0
 		for ; end < len(samples) && size < input.BlockSize; end++ {
-			size += int(min(samples[end].UncompressedSize64, input.MaxRecord))
+			size += int(min(samples[end].UncompressedSize64, input.MaxRecord)) + p.constantBytes()
 		}
 		c, err := q.take(p, start+1)
 		if err != nil {
@@ -83,7 +83,7 @@ func decodeMembers(set *fieldpath.Set) func(*worker, *chunk) error {
 // pickMember reads a member into buffer, which it returns, and picks from it.
 func pickMember(member *zip.File, buffer []byte, picker *fieldpath.Picker, set *fieldpath.Set, cells []fieldpath.Cell) ([]byte, error) {
 	if member.UncompressedSize64 > input.MaxRecord {
-		return buffer, fmt.Errorf("%q is longer than the limit of %d MiB; export the log without its events", member.Name, input.MaxRecord>>20)
+		return buffer, fmt.Errorf("%q is longer than the limit of %d MiB; write the log again without that sample", member.Name, input.MaxRecord>>20)
 	}
 	text := bytes.NewBuffer(buffer[:0])
 	reader, err := member.Open()

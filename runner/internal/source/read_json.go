@@ -21,15 +21,18 @@ func (s *scan) readJSON(q *queue, file *input.File, format string) error {
 		path, _ := fieldpath.Parse(s.spec.Records)
 		return s.readDocument(q, s.newPlan(file, formatJSON, log), path.Steps)
 	}
+	// A log's first keys give it away, which spares a pass over its samples.
 	outline, err := jsondoc.Sketch(file, func(keys []string) bool {
-		found := logs.Recognize(keys)
-		return found != nil && !found.IsRow(keys) && (s.spec.Format == "" || found == log)
+		found := logs.OfDocument(keys)
+		return found != nil && format == formatJSON && (s.spec.Format == "" || found == log)
 	})
 	if err != nil {
 		return err
 	}
 	if s.spec.Format == "" {
-		log = logs.Recognize(outline.Keys)
+		if log = logs.OfRow(outline.Keys); log == nil && format == formatJSON {
+			log = logs.OfDocument(outline.Keys)
+		}
 	}
 	p := s.newPlan(file, formatJSON, log)
 	isObject := outline.Opens == '{'

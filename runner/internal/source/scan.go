@@ -20,6 +20,7 @@ type scan struct {
 	// peeking asks for records as the file has them: objects in their own order,
 	// and every arm and failure of a log.
 	peeking bool
+	sample  int // if not 0, how many records of each chunk are enough
 
 	summary   Summary
 	first     *plan // of the first file with a record

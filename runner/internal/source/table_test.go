@@ -19,6 +19,7 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 		"empty rows":         {"a.csv", "\n,\nid,output\n\n1,a\n,\n \n2,é\n\"\",\"\"\n\n"},
 		"title":              {"a.csv", "\"Best\" run,\n\nOutput\n" + clean},
 		"notes":              {"a.csv", "Model,m\nId,run 7\n\nid,output,x\n1,a,\n2,é,\n"},
+		"notes as wide":      {"a.csv", "Model,m\nDate,today\n" + clean},
 		"header case":        {"a.csv", " ID ,Output \n1,a\n2,é\n"},
 		"trailing separator": {"a.csv", "id,output,\n1,a,\n2,é\n"},
 		"pandas index":       {"a.csv", ",id,output\n0,1.0,a\n1,2.0,é\n"},
@@ -31,12 +32,14 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 
 func TestCells(t *testing.T) {
 	checkAll(t, map[string]sample{
-		"text":           {file: "a.csv", content: "id,output\n007, 1.0 \n,5\" nail\n1.10,\n", want: "\"007\" \" 1.0 \"\n- \"5\\\" nail\"\n\"1.10\" \"\""},
-		"quoted":         {file: "a.csv", content: "output\n\"a,\"\"b\"\"\r\nc\"\n\"\"\n", fields: "output", want: `"a,\"b\"\r\nc"` + "\n" + `""`},
-		"unquoted TSV":   {file: "a.tsv", content: "id\toutput\n1\t\"No,\" she said\n", want: `"1" "\"No,\" she said"`},
-		"dotted columns": {file: "a.csv", content: "a.b,Case Id,meta\nx,1,\"{\"\"k\"\": [2]}\"\n", fields: "p=a.b id=case_id q=meta.k.0", want: `"x" "1" 2`},
-		"whole row":      {file: "a.csv", content: "b,a\n1,2\n", fields: "output=.", want: `{"a":"2","b":"1"}`},
-		"exact name":     {file: "a.csv", content: "ID,id\n1,2\n", fields: "id", want: `"2"`},
+		"text":              {file: "a.csv", content: "id,output\n007, 1.0 \n,5\" nail\n1.10,\n", want: "\"007\" \" 1.0 \"\n- \"5\\\" nail\"\n\"1.10\" \"\""},
+		"quoted":            {file: "a.csv", content: "output\n\"a,\"\"b\"\"\r\nc\"\n\"\"\n", fields: "output", want: `"a,\"b\"\r\nc"` + "\n" + `""`},
+		"unquoted TSV":      {file: "a.tsv", content: "id\toutput\n1\t\"No,\" she said\n", want: `"1" "\"No,\" she said"`},
+		"dotted columns":    {file: "a.csv", content: "a.b,Case Id,meta\nx,1,\"{\"\"k\"\": [2]}\"\n", fields: "p=a.b id=case_id q=meta.k.0", want: `"x" "1" 2`},
+		"whole row":         {file: "a.csv", content: "b,a\n1,2\n", fields: "output=.", want: `{"a":"2","b":"1"}`},
+		"names as data":     {file: "a.csv", content: "id,answer\n1,output\n", fails: says("the keys are id, answer")},
+		"title, one column": {file: "a.csv", content: "My run\noutput\noutput\n", fields: "output", want: `"output"`},
+		"exact name":        {file: "a.csv", content: "ID,id\n1,2\n", fields: "id", want: `"2"`},
 
 		"short row":     {file: "a.csv", content: "id,output,x\n1,\"a\nb\",c\n2,a", fails: says("a.csv:4: ", "cut off")},
 		"long row":      {file: "a.csv", content: "id,output\n1,a,b\n", fails: says("a.csv:2: the row has 3 cells")},

@@ -30,6 +30,9 @@ func (w *worker) decode(c *chunk) {
 func (w *worker) record(c *chunk, line int) error {
 	defer copy(w.cells, c.plan.constants)
 	c.read++
+	if w.sample > 0 && len(c.Lines) == w.sample {
+		return nil
+	}
 	if kept, err := w.keeps(c, line); !kept {
 		return err
 	}

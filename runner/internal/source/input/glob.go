@@ -36,8 +36,11 @@ func Glob(dir, pattern string) ([]string, error) {
 	}
 
 	base, rest := splitPattern(dir, filepath.ToSlash(pattern))
-	names, err := doublestar.Glob(os.DirFS(Locate(dir, base+".")), rest,
-		doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors(), doublestar.WithNoFollow(), doublestar.WithNoHidden())
+	options := []doublestar.GlobOption{doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors(), doublestar.WithNoHidden()}
+	if strings.Contains(rest, "**") { // which could follow links in a circle
+		options = append(options, doublestar.WithNoFollow())
+	}
+	names, err := doublestar.Glob(os.DirFS(Locate(dir, base+".")), rest, options...)
 	if err != nil {
 		return nil, literal.Errorf(0, "%w; check the pattern", err)
 	}

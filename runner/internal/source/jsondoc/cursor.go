@@ -63,8 +63,9 @@ func (c *Cursor) Value() (text []byte, line int, err error) {
 	if errors.Is(err, errLong) {
 		err = c.TooLong(line, "if it holds the records, give its path as `records`")
 		// A missing quote or bracket also makes a value run on.
-		if broken := c.pass(true); broken != nil && c.Line > line {
-			err = broken
+		broken := c.picker.Pick(new(fieldpath.Set), c.Bytes()[:input.MaxRecord], nil)
+		if invalid, ok := errors.AsType[*fieldpath.Error](broken); ok && invalid.Cause != fieldpath.CutOff {
+			err = c.Errorf(line+invalid.Line, "%w", invalid)
 		}
 	}
 	return text, line, err

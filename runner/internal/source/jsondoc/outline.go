@@ -45,7 +45,7 @@ func Sketch(file *input.File, enough func(keys []string) bool) (o Outline, err e
 			return o.member(c)
 		})
 	default:
-		_, _, err = c.value(16 * input.BlockSize) // a longer array is taken for the whole document
+		_, _, err = c.value(4 * input.BlockSize) // a longer array is taken for the whole document
 	}
 	if o.Complete = err == nil; o.Complete {
 		o.Lines = c.Line - firstLine + 1

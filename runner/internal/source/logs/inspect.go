@@ -16,7 +16,7 @@ var Inspect = &Format{
 	Records:      []string{"samples"},
 	Failure:      At("error", "output.error"),
 	Attachments:  "attachments",
-	documentKeys: []string{"version", "eval", "plan"},
+	documentKeys: []string{"version", "status", "eval", "plan"},
 	fields:       inspectField,
 }
 

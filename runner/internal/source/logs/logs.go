@@ -51,21 +51,23 @@ var Formats = []*Format{Inspect, promptfoo, lmEval, openAIBatch}
 
 // Named returns the format with that name, or nil.
 func Named(name string) *Format {
-	for _, f := range Formats {
-		if f.Name == name {
-			return f
-		}
-	}
-	return nil
+	return find(func(f *Format) bool { return f.Name == name })
 }
 
-// Recognize returns the format whose document or record has these keys, or nil.
-// A record that someone has given an `output` is no longer the tool's.
-func Recognize(keys []string) *Format {
-	for _, f := range Formats {
-		if hasAll(keys, f.documentKeys) || f.IsRow(keys) && !slices.Contains(keys, "output") {
-			return f
-		}
+// OfDocument returns the format whose document has these keys, or nil.
+func OfDocument(keys []string) *Format {
+	return find(func(f *Format) bool { return hasAll(keys, f.documentKeys) })
+}
+
+// OfRow returns the format whose records have these keys, or nil. A record that
+// someone has given an `output` is no longer the tool's.
+func OfRow(keys []string) *Format {
+	return find(func(f *Format) bool { return f.IsRow(keys) && !slices.Contains(keys, "output") })
+}
+
+func find(matches func(*Format) bool) *Format {
+	if i := slices.IndexFunc(Formats, matches); i >= 0 {
+		return Formats[i]
 	}
 	return nil
 }

@@ -20,8 +20,8 @@ type header struct {
 }
 
 // findHeader tries each separator, and returns the row that names the most
-// wanted columns. Only a row wider than all above it can be the header: those
-// are then a title or notes.
+// wanted columns; what is above it is a title or notes. Lest a row of data be
+// taken for it, it must be wider than those, or else clearly a row of names.
 func findHeader(text []byte, separators string, wanted []string) (best header) {
 	for _, separator := range []byte(separators) {
 		d, widest := dialect{separator: separator}, 0
@@ -29,7 +29,7 @@ func findHeader(text []byte, separators string, wanted []string) (best header) {
 			h := d.header(text, start, wanted)
 			// Without a match, width decides, but only the first row may choose the separator: prose has commas too.
 			wider := h.filled > best.filled && (rows == 0 || best.separator == separator && best.matches == 0)
-			if h.filled > widest && (h.matches > best.matches || h.matches == best.matches && wider) {
+			if (h.filled > widest || h.matches >= max(1, min(2, h.filled))) && (h.matches > best.matches || h.matches == best.matches && wider) {
 				best = h
 			}
 			if start, widest = h.end, max(widest, h.filled); h.filled > 0 {
@@ -48,15 +48,13 @@ func (d dialect) header(text []byte, start int, wanted []string) header {
 		cells, n = []Cell{{raw: line}}, len(line)
 	}
 	h := header{dialect: d, start: start, end: start + n}
-	var folded []string
 	for _, cell := range cells {
 		name := strings.TrimSpace(string(cell.Append(nil)))
-		if h.names, folded = append(h.names, name), append(folded, Fold(name)); name != "" {
-			h.filled++
+		if h.names = append(h.names, name); name == "" {
+			continue
 		}
-	}
-	for _, name := range wanted {
-		if slices.Contains(folded, Fold(name)) {
+		h.filled++
+		if folded := Fold(name); slices.ContainsFunc(wanted, func(w string) bool { return Fold(w) == folded }) {
 			h.matches++
 		}
 	}
