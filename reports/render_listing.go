@@ -115,6 +115,9 @@ func (p presenter) obstacles(m *Metric, arm int, incomplete bool) (cases []view.
 func (p presenter) listing() view.Listing {
 	metrics, arms := p.headlineMetrics(), len(p.report.Arms)
 	var lists []shortlist
+	// A recorded metric's cases come last, as they have only a number to show.
+	last := map[bool]int{true: 1}
+	slices.SortStableFunc(metrics, func(a, b *Metric) int { return last[a.Recorded] - last[b.Recorded] })
 	for _, m := range metrics {
 		for arm := range arms {
 			all := p.judge(m, arm).shortlists(max(listedCases/(len(metrics)*max(arms-1, 1)), 1))

@@ -1,9 +1,9 @@
 package reports
 
 import (
+	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gradebox/gradebox/reports/internal/view"
@@ -38,6 +38,7 @@ type caseJudge struct {
 	results     *Results
 	metric      *Metric
 	arm, grader int
+	scale       view.Scale
 	reduce      statsgate.Reduce
 	scores      []*series // of each arm; nil where it never returned the part
 	better      float64   // 1 if higher is better, else -1
@@ -45,7 +46,7 @@ type caseJudge struct {
 }
 
 func (p presenter) judge(m *Metric, arm int) *caseJudge {
-	j := &caseJudge{results: p.results, metric: m, arm: arm, better: 1}
+	j := &caseJudge{results: p.results, metric: m, arm: arm, scale: p.format(m).scale, better: 1}
 	j.grader = slices.IndexFunc(p.results.Graders, func(g Grader) bool { return g.Name == m.Grader })
 	j.reduce, _ = statsgate.ParseReduce(m.Reduce) // Summarize wrote it
 	for _, a := range p.results.Arms {
@@ -178,12 +179,12 @@ func (j *caseJudge) caseSide(arm, caseIndex int, toward float64) view.Side {
 	if repeats > 1 {
 		scores := make([]string, min(repeats, listedRepeats))
 		for repeat := range scores {
-			scores[repeat] = briefScore(j.repeatScore(arm, caseIndex, repeat))
+			scores[repeat] = j.brief(j.repeatScore(arm, caseIndex, repeat))
 		}
 		if repeats > listedRepeats {
 			scores = append(scores, "…")
 		}
-		side.Repeats = "Repeat " + strconv.Itoa(chosen) + " is shown. From repeat 0 on, the scores are " + strings.Join(scores, ", ") + "."
+		side.Repeats = fmt.Sprintf("Repeat %d is shown. Repeats 0 to %d scored %s.", chosen, repeats-1, strings.Join(scores, ", "))
 	}
 	return side
 }
@@ -193,7 +194,7 @@ func (j *caseJudge) repeatSide(arm, caseIndex, repeat int, score float64) view.S
 	a := &j.results.Arms[arm]
 	var row Row
 	a.Columns[j.grader].Get(caseIndex*a.Repeats+repeat, &row)
-	side := view.Side{Arm: shortName(a.Name), Repeat: repeat, Status: row.Status.String(), Result: briefScore(score), Note: string(row.Note)}
+	side := view.Side{Arm: shortName(a.Name), Repeat: repeat, Status: row.Status.String(), Result: j.brief(score), Note: string(row.Note)}
 	if !math.IsNaN(score) {
 		side.Score = &score
 	}
@@ -203,11 +204,11 @@ func (j *caseJudge) repeatSide(arm, caseIndex, repeat int, score float64) view.S
 	return side
 }
 
-func briefScore(score float64) string {
+func (j *caseJudge) brief(score float64) string {
 	if math.IsNaN(score) {
 		return view.NotAssessed
 	}
-	return view.Brief(score)
+	return j.scale.Brief(score)
 }
 
 // addTexts fetches what was graded.

@@ -81,8 +81,11 @@ func (p presenter) confidence() string {
 
 func (p presenter) method() string {
 	b := p.report.Budget
-	text := fmt.Sprintf("Intervals are at %s: alpha = %s is shared among %s, %s and %s.", p.confidence(), plain(b.Alpha),
-		view.CountOf(max(b.Candidates, 1), "arm")+" judged", view.CountOf(max(b.Gates, 1), "metric"), view.CountOf(b.Looks, "look"))
+	text := fmt.Sprintf("Intervals are at %s, from alpha = %s", p.confidence(), plain(b.Alpha))
+	if b.Candidates > 1 || b.Gates > 1 || b.Looks > 1 {
+		text += fmt.Sprintf(" shared among %s, %s and %s", view.CountOf(b.Candidates, "candidate"), view.CountOf(b.Gates, "gate"), view.CountOf(b.Looks, "look"))
+	}
+	text += "."
 	if len(p.report.Arms) > 1 {
 		text += " A difference is the candidate minus the baseline, case by case."
 	}

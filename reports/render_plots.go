@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gradebox/gradebox/reports/internal/view"
+	"github.com/gradebox/gradebox/statsgate"
 )
 
 // plots draws a panel for each gate or, where there is none, for each grader.
@@ -21,7 +22,7 @@ func (p presenter) plots() []view.Plot {
 
 func (p presenter) plot(m *Metric) view.Plot {
 	plot := view.Plot{Title: view.Section{Title: shortName(m.Name), Tags: metricTags(m)}.Heading(), Axis: "score"}
-	arms := p.candidates(m)
+	arms := p.candidates()
 	if plot.Difference = m.Gate != nil && !isAbsolute(m); plot.Difference {
 		plot.Axis = "difference from " + shortName(p.report.Arms[0].Name)
 	} else {
@@ -37,7 +38,7 @@ func (p presenter) plot(m *Metric) view.Plot {
 		decision, gated := p.report.Arms[arm].Gates[m.Name]
 		if gated {
 			in, plot.Threshold, plot.PassBelow = decision.Interval, &decision.Threshold, decision.Side == "below"
-			gateNote = "To pass, a bar must lie in the shaded part, " + decision.Side + " the dashed line: " + ruleText(m.Gate) + "."
+			gateNote = "To pass, a bar must lie on the shaded side of the dashed line (" + ruleText(m.Gate) + ")."
 		}
 		plot.Rows = append(plot.Rows, view.Interval{
 			Label: p.armLabel(arm), Estimate: in.Estimate, Lower: in.Lower, Upper: in.Upper,
@@ -45,7 +46,11 @@ func (p presenter) plot(m *Metric) view.Plot {
 		})
 		approximate = cmp.Or(approximate, approximateNote(in))
 	}
-	plot.Axis += ", with " + p.confidence() + " interval"
+	if m.Gate != nil && statsgate.Method(m.Gate.Method) == statsgate.Fixed {
+		plot.Axis += ", on these cases alone"
+	} else {
+		plot.Axis += ", with " + p.confidence() + " interval"
+	}
 	plot.Note = sentences(gateNote, approximate)
 	return plot
 }

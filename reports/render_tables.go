@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gradebox/gradebox/reports/internal/view"
+	"github.com/gradebox/gradebox/statsgate"
 )
 
 // rankingWarning is the code of the warning that stands under the ranked table, not with the others.
@@ -15,7 +16,7 @@ const rankingWarning = "ranking"
 
 // metricSections gives each metric a table of the arms and one of the differences.
 func (p presenter) metricSections() []view.Section {
-	var sections []view.Section
+	sections := p.verdictSections()
 	for _, m := range p.headlineMetrics() {
 		section := view.Section{Title: shortName(m.Name), Tags: metricTags(m), Gate: ruleText(m.Gate), Tables: []view.Table{p.armsTable(m)}}
 		if len(p.report.Arms) > 1 {
@@ -24,6 +25,24 @@ func (p presenter) metricSections() []view.Section {
 		sections = append(sections, section)
 	}
 	return sections
+}
+
+// verdictSections sums up each candidate, where several face several gates.
+func (p presenter) verdictSections() []view.Section {
+	if len(p.report.Arms) < 3 || len(p.report.Arms[1].Gates) < 2 {
+		return nil
+	}
+	t := view.Table{Columns: []view.Column{{Name: "candidate"}, {Name: "verdict"}, {Name: "not nominated on", Prose: true}}}
+	for _, i := range p.candidates() {
+		var unmet []string
+		for _, m := range p.headlineMetrics() {
+			if decision, gated := p.report.Arms[i].Gates[m.Name]; gated && decision.Verdict != statsgate.Nominated {
+				unmet = append(unmet, shortName(m.Name))
+			}
+		}
+		t.Add([]string{p.armLabel(i)}, view.VerdictCell(view.Verdict(p.report.Arms[i].Verdict)), view.Cell{Text: firstFew(unmet, len(unmet))})
+	}
+	return []view.Section{{Title: "All gates together", Tables: []view.Table{t}}}
 }
 
 func metricTags(m *Metric) (tags []string) {
@@ -74,17 +93,15 @@ func (p presenter) armsTable(m *Metric) view.Table {
 	return t
 }
 
-// candidates lists the arms but the baseline, by rank if this is the metric that ranks them.
-func (p presenter) candidates(m *Metric) []int {
+// candidates lists the arms but the baseline, by rank.
+func (p presenter) candidates() []int {
 	var arms []int
 	for arm := 1; arm < len(p.report.Arms); arm++ {
 		arms = append(arms, arm)
 	}
-	if p.report.RankedBy == m.Name {
-		slices.SortStableFunc(arms, func(a, b int) int {
-			return cmp.Compare(cmp.Or(p.report.Arms[a].Rank, math.MaxInt), cmp.Or(p.report.Arms[b].Rank, math.MaxInt))
-		})
-	}
+	slices.SortStableFunc(arms, func(a, b int) int {
+		return cmp.Compare(cmp.Or(p.report.Arms[a].Rank, math.MaxInt), cmp.Or(p.report.Arms[b].Rank, math.MaxInt))
+	})
 	return arms
 }
 
@@ -98,7 +115,7 @@ func (p presenter) differencesTable(m *Metric) view.Table {
 			t.Note = view.Clip(warning.Message, sentenceLimit)
 		}
 	}
-	for _, i := range p.candidates(m) {
+	for _, i := range p.candidates() {
 		arm := p.report.Arms[i]
 		versus := arm.VersusBaseline[m.Name]
 		var rank, wins, losses string

@@ -55,9 +55,10 @@ func (c Case) summary() string {
 
 // excerpt returns the case with its texts shortened and made safe to display.
 func (c Case) excerpt(limit int) Case {
+	c.Input, c.Expected, c.Own.Output = indented(c.Input), indented(c.Expected), indented(c.Own.Output)
 	if c.Baseline != nil {
 		c.Baseline = new(*c.Baseline)
-		c.Baseline.Output, c.Own.Output = Excerpts(c.Baseline.Output, c.Own.Output, limit)
+		c.Baseline.Output, c.Own.Output = Excerpts(indented(c.Baseline.Output), c.Own.Output, limit)
 		c.Baseline.makeSafe(limit)
 		c.Expected = Excerpt(c.Expected, limit)
 	} else {

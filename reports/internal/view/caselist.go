@@ -86,7 +86,7 @@ func (s *screen) side(side Side, role string) {
 
 // quote sets text off behind a bar, so that none of its lines can pass for one of ours.
 func (s *screen) quote(label, text string) {
-	for line := range strings.Lines(Block(text)) {
+	for line := range strings.Lines(Block(indented(text))) {
 		s.line(s.styled(dim, fmt.Sprintf("  %-8s │ ", label)) + strings.TrimSuffix(line, "\n"))
 		label = ""
 	}

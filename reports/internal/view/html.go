@@ -32,7 +32,10 @@ const (
 	summaryLimit = 1_200_000
 	casesLimit   = 3_500_000
 	htmlRows     = 500
-	textLimit    = 4_000 // of one output, input or note
+
+	// One output, input or note gets more room where there are few cases.
+	shortestText = 4_000
+	longestText  = 32_000
 )
 
 // WriteHTML draws the page as one file that needs no network.
@@ -85,7 +88,7 @@ func encodeCases(listing Listing) ([][]byte, error) {
 		json  []byte
 	}
 	var kept []placed
-	size := 0
+	size, textLimit := 0, min(max(casesLimit/(2*listing.Count+1), shortestText), longestText)
 	for i := range listing.Count {
 		c, place, err := listing.Fetch(i)
 		if err != nil {

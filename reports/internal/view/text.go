@@ -1,6 +1,8 @@
 package view
 
 import (
+	"bytes"
+	"encoding/json"
 	"strconv"
 	"strings"
 	"unicode"
@@ -40,6 +42,31 @@ func hazardous(r rune) bool {
 // Line is Block for text that must stay on one line.
 func Line(s string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(Block(s), "\n", `\n`), "\t", " ")
+}
+
+// indented spreads a long line of compact JSON, such as a transcript, over many lines. JSON
+// with spacing of its own stays as it is, since a grader may have cared.
+func indented(s string) string {
+	const shortest, longest, deepest = 80, 1 << 20, 24
+	if len(s) < shortest || len(s) > longest || s[0] != '[' && s[0] != '{' {
+		return s
+	}
+	depth := 0
+	for _, c := range []byte(s) {
+		if c == '[' || c == '{' {
+			depth++
+		} else if c == ']' || c == '}' {
+			depth = max(depth-1, 0)
+		}
+		if depth > deepest {
+			return s // its indents would dwarf it
+		}
+	}
+	var compact, spread bytes.Buffer
+	if json.Compact(&compact, []byte(s)) != nil || compact.Len() < len(s) || json.Indent(&spread, compact.Bytes(), "", "  ") != nil {
+		return s
+	}
+	return spread.String()
 }
 
 // Clip shortens s to about limit bytes, keeping both ends.

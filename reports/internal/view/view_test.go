@@ -19,8 +19,8 @@ func TestNumbers(t *testing.T) {
 		{ScaleFor(1).Signed(0.25), "+0.2500"},
 		{ScaleFor(1).Signed(math.Copysign(0, -1)), "0.0000"},
 		{ScaleFor(1e300).Format(1e300), "1e+300"},
-		{Brief(100), "100"},
-		{Brief(0), "0"},
+		{rateScale.Brief(100), "100"},
+		{rateScale.Brief(0), "0"},
 		{CountOf(1234567, "loss"), "1,234,567 losses"},
 		{CountOf(1, "loss"), "1 loss"},
 	} {
@@ -44,6 +44,18 @@ func TestAxisHoldsEveryValue(t *testing.T) {
 			t.Fatalf("ticks: %v", axis.Ticks)
 		}
 	})
+}
+
+func TestOnlyCompactJSONIsIndented(t *testing.T) {
+	long := strings.Repeat("x", 90)
+	for text, want := range map[string]bool{
+		`{"a":["` + long + `"]}`: true, `{"a": ["` + long + `"]}`: false, `{"a":["` + long: false, `{"a":1}`: false,
+		strings.Repeat("[", 50) + strings.Repeat("]", 50): false,
+	} {
+		if got := indented(text); (got != text) != want {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
 }
 
 func TestExcerptsKeepTheFirstDifferenceAndTheEnd(t *testing.T) {

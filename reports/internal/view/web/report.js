@@ -16,6 +16,8 @@
 
 const PAGE_SIZE = 25;
 const OPEN_AT_FIRST = 2;
+/** The most pairs of tokens that a comparison may weigh, which keeps it quick. */
+const MOST_PAIRS = 8e6;
 /** @type {Record<string, {mark: string, plural: string}>} */
 const OUTCOMES = {
   loss: { mark: "▼", plural: "Losses" },
@@ -48,17 +50,11 @@ function byId(id, type) {
   return node;
 }
 
-/**
- * Splits text into words and single symbols, each with the space after it.
- * @param {string} text
- */
-function tokens(text) {
-  return text.match(/(?:[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+|\S)\s*|\s+/gu) ?? [];
-}
+/** Ways to cut a text into tokens, finest first: words and symbols, lines, the whole. */
+const TOKENS = [/(?:[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+|\S)\s*|\s+/gu, /[^\n]+\n*|\n+/g, /.+/gs];
 
 /**
  * Finds a longest common subsequence, and says which tokens of each list are in it.
- * The report's limit on a text's length keeps the table small.
  * @param {string[]} a
  * @param {string[]} b
  * @returns {[boolean[], boolean[]]}
@@ -106,7 +102,9 @@ function marked(words, kept, tag) {
  * @returns {[(Node | string)[], (Node | string)[]]}
  */
 function diff(before, after) {
-  const [a, b] = [tokens(before), tokens(after)];
+  const [[a, b]] = TOKENS
+    .map((token) => [before.match(token) ?? [], after.match(token) ?? []])
+    .filter(([a, b]) => a.length * b.length <= MOST_PAIRS);
   const [inA, inB] = shared(a.map((word) => word.trimEnd()), b.map((word) => word.trimEnd()));
   return [marked(a, inA, "del"), marked(b, inB, "ins")];
 }
@@ -159,7 +157,8 @@ function caseRow(c, open, markDifferences) {
   row.append(element("summary", "",
     element("span", `badge ${c.outcome}`, `${OUTCOMES[c.outcome].mark} ${c.outcome}`),
     element("b", "id", c.id),
-    element("span", "where", [c.own.arm, c.metric, c.group].filter(Boolean).join(" · ")),
+    element("span", "where", [c.own.arm, c.metric, c.group].filter(Boolean).join(" · "),
+      element("span", "gist", (c.own.note ?? c.own.output).slice(0, 200))),
     element("span", "result", c.baseline ? `${c.baseline.result} → ${c.own.result}` : c.own.result),
   ));
   const fill = () => {
@@ -206,6 +205,7 @@ function browse(cases) {
   const metric = menu("metric", cases.map((c) => c.metric));
   const group = menu("group", cases.map((c) => c.group));
   const buttons = ["", ...Object.keys(OUTCOMES).filter((outcome) => cases.some((c) => c.outcome === outcome))].map(outcomeButton);
+  byId("outcomes", HTMLElement).hidden = buttons.length <= 2;
   const texts = cases.map((c) =>
     [c.id, c.group, c.input, c.expected, c.own.output, c.own.note, c.baseline?.output, c.baseline?.note].join("\n").toLowerCase());
   let matches = cases;
