@@ -3,23 +3,13 @@ package wasm
 import (
 	"context"
 	"crypto/sha256"
-	"embed"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"slices"
-	"sync"
 
 	"github.com/tetratelabs/wazero"
-	"golang.org/x/sys/cpu"
 
 	"github.com/gradebox/gradebox/wasm/internal/cache"
-	"github.com/gradebox/gradebox/wasm/internal/format"
 )
 
 // A Cache keeps compiled modules in a folder. The zero Cache keeps nothing.
@@ -48,7 +38,32 @@ func (c Cache) Compile(ctx context.Context, binary []byte) (*Module, error) {
 // CompileFunc is Compile for a module that is costly to fetch or decompress.
 // It calls read only if the cache lacks digest, which must be a SHA-256 that
 // determines the module: of its bytes, or of their compressed form.
-func (c Cache) CompileFunc(ctx context.Context, digest [32]byte, read func() ([]byte, error)) (m *Module, err error) {
+func (c Cache) CompileFunc(ctx context.Context, digest [32]byte, read func() ([]byte, error)) (*Module, error) {
+	type result struct {
+		module *Module
+		err    error
+	}
+	// wazero cannot be interrupted inside a function, so cancellation leaves it to finish alone.
+	done := make(chan result)
+	go func() {
+		m, err := c.compile(ctx, digest, read)
+		select {
+		case done <- result{m, err}:
+		case <-ctx.Done():
+			if m != nil {
+				m.Close()
+			}
+		}
+	}()
+	select {
+	case r := <-done:
+		return r.module, r.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (c Cache) compile(ctx context.Context, digest [32]byte, read func() ([]byte, error)) (m *Module, err error) {
 	entry, usable := c.entry(digest)
 	if usable {
 		if m, err = loadEntry(ctx, entry); err == nil {
@@ -89,112 +104,4 @@ func (c Cache) entry(digest [32]byte) (_ cache.Entry, usable bool) {
 	key := sha256.Sum256(slices.Concat(toolchain(), digest[:]))
 	entry, err := cache.Open(filepath.Join(c.Dir, "modules"), key, c.ReadOnly)
 	return entry, err == nil
-}
-
-// sources is the code that decides what an entry holds. Keying entries by it
-// means that no build can ever run what another build instrumented differently.
-//
-//go:embed cache.go module.go internal/format/*.go internal/rewrite/*.go
-var sources embed.FS
-
-// toolchain identifies all that native code depends on besides the module.
-var toolchain = sync.OnceValue(func() []byte {
-	hash := sha256.New()
-	fmt.Fprintln(hash, runtime.GOOS, runtime.GOARCH, cpu.X86, cpu.ARM64)
-	if build, ok := debug.ReadBuildInfo(); ok {
-		for _, dep := range build.Deps {
-			if dep.Path == "github.com/tetratelabs/wazero" {
-				fmt.Fprintln(hash, dep.Version, dep.Sum)
-			}
-		}
-	}
-	_ = fs.WalkDir(sources, ".", func(path string, _ fs.DirEntry, _ error) error {
-		source, _ := sources.ReadFile(path) // a folder adds nothing
-		hash.Write(source)
-		return nil
-	})
-	return hash.Sum(nil)
-})
-
-// The files of an entry, beside the folder in which wazero keeps native code.
-const (
-	manifestFile = "manifest.json"
-	skeletonFile = "skeleton.wasm"
-)
-
-// storeSkeleton completes an entry in which wazero has stored a module's native code.
-//
-// wazero hashes and validates a whole module before it looks in its cache, and that
-// is most of a warm start. So the entry keeps a skeleton, the module with empty
-// functions, and files the real native code under the skeleton's name.
-func storeSkeleton(ctx context.Context, dir string, rewritten *format.Module, about manifest) error {
-	realPath, err := nativeFile(dir)
-	if err != nil {
-		return err
-	}
-	aside := filepath.Join(dir, "native")
-	if err := os.Rename(realPath, aside); err != nil {
-		return err
-	}
-	skeleton := *rewritten
-	skeleton.Funcs = nil
-	for _, f := range rewritten.Funcs {
-		skeleton.Funcs = append(skeleton.Funcs, format.Func{Type: f.Type, Body: *new(format.Code).Op(format.Unreachable).Op(format.End)})
-	}
-	binary := skeleton.Encode()
-	hollow, err := loadFrom(ctx, dir, binary, about)
-	if err != nil {
-		return err
-	}
-	defer hollow.Close()
-	skeletonPath, err := nativeFile(dir)
-	if err != nil {
-		return err
-	}
-	aboutJSON, err := json.Marshal(about)
-	return errors.Join(err,
-		os.Rename(aside, skeletonPath),
-		os.WriteFile(filepath.Join(dir, skeletonFile), binary, 0o600),
-		os.WriteFile(filepath.Join(dir, manifestFile), aboutJSON, 0o600))
-}
-
-func nativeFile(dir string) (string, error) {
-	found, err := fs.Glob(os.DirFS(dir), "wazero-*/*")
-	if len(found) != 1 {
-		return "", errors.Join(errors.New("wazero stored no native code"), err)
-	}
-	return filepath.Join(dir, found[0]), nil
-}
-
-// loadEntry loads what storeSkeleton stored. Should wazero not find the native code, it
-// compiles the bare skeleton and writes that into the entry, or fails to. Use notices either.
-func loadEntry(ctx context.Context, entry cache.Entry) (m *Module, err error) {
-	err = entry.Use(func() error {
-		aboutJSON, err := os.ReadFile(filepath.Join(entry.Dir, manifestFile))
-		if err != nil {
-			return err
-		}
-		var about manifest
-		if err := json.Unmarshal(aboutJSON, &about); err != nil {
-			return err
-		}
-		skeleton, err := os.ReadFile(filepath.Join(entry.Dir, skeletonFile))
-		if err == nil {
-			m, err = loadFrom(ctx, entry.Dir, skeleton, about)
-		}
-		return err
-	})
-	if err != nil && m != nil {
-		m.Close()
-		return nil, err
-	}
-	return m, err
-}
-
-func loadFrom(ctx context.Context, dir string, binary []byte, about manifest) (*Module, error) {
-	engine, err := wazero.NewCompilationCacheWithDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	return load(ctx, binary, about, engine)
 }

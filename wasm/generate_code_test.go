@@ -191,9 +191,9 @@ func (g *generator) value(t f.ValueType, depth int) {
 // apply writes a random instruction of some kind, with its operands.
 func (g *generator) apply(fits func(signature) bool, depth int) {
 	var choices []signature
-	risky := g.IntN(10) == 0
+	risky := g.IntN(10) == 0 // or most programs would end early
 	for _, s := range signatures() {
-		if fits(s) && (risky || !mayTrap(s.op)) {
+		if fits(s) && (risky || !s.op.MayTrap()) {
 			choices = append(choices, s)
 		}
 	}
@@ -211,9 +211,4 @@ func (g *generator) apply(fits func(signature) bool, depth int) {
 		in.Value = pick[int64](g, math.MaxUint32, math.MaxUint32-rewrite.Shift+1, 1<<31)
 	}
 	g.code.Add(in)
-}
-
-// mayTrap reports whether op is an integer division or a truncation, which would end most programs early.
-func mayTrap(op f.Op) bool {
-	return 0x6d <= op && op <= 0x70 || 0x7f <= op && op <= 0x82 || 0xa8 <= op && op <= 0xb1 && op != 0xac && op != f.I64ExtendI32U
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gradebox/gradebox/wasm/internal/format"
+	"github.com/gradebox/gradebox/wasm/internal/wasi"
 )
 
 func must[T any](v T, err error) T {
@@ -75,4 +76,31 @@ func reset(t testing.TB, in *Instance) {
 	if err := in.Reset(t.Context()); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// tiny returns a module with one page of memory, whose function 0 is exported as "run"
+// and has the type (i32) -> (i64).
+func tiny(code *format.Code) *format.Module {
+	return &format.Module{
+		Types:   []format.FuncType{{Params: []format.ValueType{format.I32}, Results: []format.ValueType{format.I64}}},
+		Funcs:   []format.Func{{Body: *code.Op(format.End)}},
+		Memory:  &format.Limits{Min: 1},
+		Exports: []format.Export{{Name: "run"}},
+	}
+}
+
+// importing is tiny with one WASI function, as function 0.
+func importing(name string, code *format.Code) *format.Module {
+	m := tiny(code)
+	m.Types = append(m.Types, wasi.Functions[name].Type())
+	m.Imports, m.Exports[0].Index = []format.Import{{Module: wasi.Module, Name: name, Type: 1}}, 1
+	return m
+}
+
+func code() *format.Code { return new(format.Code) }
+
+// forever loops over a body, then has the result that tiny needs.
+func forever(body *format.Code) *format.Code {
+	c := append(*code().Open(format.Loop), *body...)
+	return c.With(format.Br, 0).Op(format.End).I64(0)
 }

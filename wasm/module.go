@@ -29,8 +29,9 @@ type Module struct {
 // A manifest is what the host knows about a module without decoding it.
 type manifest struct {
 	rewrite.Layout
-	Imports []string // from WASI
-	Funcs   []Func
+	Imports  []string // from WASI
+	Funcs    []Func
+	Parallel int // how many functions may be compiled at once
 }
 
 // A Func is an exported function, to be called on any instance of its module.
@@ -60,7 +61,8 @@ func (m *Module) Close() error {
 // instrument checks an untrusted module's code and rewrites it.
 func instrument(ctx context.Context, original *format.Module) (*format.Module, manifest, error) {
 	var about manifest
-	if err := rewrite.Check(original); err != nil {
+	parallel, err := rewrite.Check(original)
+	if err != nil {
 		return nil, about, err
 	}
 	if err := validate(ctx, original.Encode()); err != nil {
@@ -77,7 +79,7 @@ func instrument(ctx context.Context, original *format.Module) (*format.Module, m
 		}
 	}
 	rewritten, layout, err := rewrite.Rewrite(original)
-	about.Layout = layout
+	about.Layout, about.Parallel = layout, parallel
 	return rewritten, about, err
 }
 
@@ -138,7 +140,8 @@ func load(ctx context.Context, binary []byte, about manifest, engine wazero.Comp
 	if err := m.linkHost(ctx); err != nil {
 		return nil, err
 	}
-	m.compiled, err = m.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), binary)
+	workers := min(runtime.GOMAXPROCS(0), about.Parallel)
+	m.compiled, err = m.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, workers), binary)
 	if err != nil {
 		return nil, err
 	}

@@ -121,6 +121,11 @@ func (op Op) Stores() ValueType {
 	return 0
 }
 
+// MayTrap reports whether op is arithmetic that can trap: an integer division or remainder, or a truncation.
+func (op Op) MayTrap() bool {
+	return 0x6d <= op && op <= 0x70 || 0x7f <= op && op <= 0x82 || 0xa8 <= op && op <= 0xab || 0xae <= op && op <= 0xb1
+}
+
 // HasOffset reports whether op is a load or a store.
 func (op Op) HasOffset() bool {
 	return shapes[op].immediate == memoryArg || shapes[op].immediate == memoryLaneArg
