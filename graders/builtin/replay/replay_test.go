@@ -31,7 +31,7 @@ func uuid(letter rune) string { return fmt.Sprintf("%08x-aaaa-4bbb-8ccc-01234567
 
 func TestOrder(t *testing.T) {
 	const anyOrder, subset, superset = `{"order":"any"}`, `{"order":"subset"}`, `{"order":"superset"}`
-	gradertest.Run(t, newGrader, []gradertest.Row{
+	gradertest.Run(t, Graders, "replay", []gradertest.Row{
 		{"", calls("a a"), calls("a a"), "1"},
 		{"", calls(""), calls(""), "1"},
 		{"", calls("a b:2"), calls("a b:1"), "0: step 2 (b) at x: got 2, expected 1"},
@@ -56,7 +56,7 @@ func TestOrder(t *testing.T) {
 
 func TestWhatIsCompared(t *testing.T) {
 	said := func(text string) string { return `[{"role":"assistant","content":"` + text + `"}]` }
-	gradertest.Run(t, newGrader, []gradertest.Row{
+	gradertest.Run(t, Graders, "replay", []gradertest.Row{
 		{`{"arguments":"ignore"}`, calls("a:1"), calls("a:2"), "1"},
 		{`{"arguments":"subset"}`, calls(`a:{"y":1}`), calls(`a:{"z":1}`), "0: step 1 (a) at x.z: missing 1"},
 		{`{"tools":["b"]}`, calls("a b:1 c"), calls("b:1 d"), "1"},
@@ -86,7 +86,7 @@ func TestVolatile(t *testing.T) {
 	ending := func(argument, answer rune) string {
 		return `{"golden":1,"calls":` + calls("a:"+string(argument)) + `,"answer":"It is ` + uuid(answer) + `."}`
 	}
-	gradertest.Run(t, newGrader, []gradertest.Row{
+	gradertest.Run(t, Graders, "replay", []gradertest.Row{
 		{"", calls("a:X"), calls("a:A"), "0: step 1 (a) at x: got ..."},
 		{uuids, calls("a:X b:Y c:X"), calls("a:A b:B c:A"), "1"},
 		{uuids, calls("a:B b:A"), calls("a:A b:B"), "1"},

@@ -88,7 +88,7 @@ func TestUnknownLayoutsAreRefused(t *testing.T) {
 // Users have committed goldens like these. Add rows for a new format; never change one.
 func TestGoldenFormat1(t *testing.T) {
 	const variants = `{"golden":1,"variants":[{"calls":[{"name":"c"}]},{"calls":[{"name":"a"},{"name":"b","arguments":{"x":1}}]}]}`
-	gradertest.Run(t, newGrader, []gradertest.Row{
+	gradertest.Run(t, Graders, "replay", []gradertest.Row{
 		{`{"final_answer":true}`, chat, `{"golden":1,"calls":[{"name":"weather","arguments":{"city":"Ghent","days":2}}],"answer":"Yes."}`, "1"},
 		{"", `{"status":"ok","toolCalls":["a"]}`, `{"golden":1,"calls":[{"name":"a"}],"status":"done"}`, `0: status: got "ok", expected "done"`},
 		{"", calls("c"), variants, "1"},

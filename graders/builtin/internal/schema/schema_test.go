@@ -12,7 +12,7 @@ func TestJSONSchema(t *testing.T) {
 	const order = `{"schema":{"type":"object","required":["items"],"additionalProperties":false,
 		"properties":{"items":{"type":"array","items":{"$ref":"#/$defs/count"}},"day":{"format":"date"}},
 		"$defs":{"count":{"type":"integer","maximum":9007199254740992}}}}`
-	gradertest.Run(t, newGrader, []gradertest.Row{
+	gradertest.Run(t, Graders, "json_schema", []gradertest.Row{
 		{order, `{"items":[1,2.0],"day":"soon"}`, "", "1"},
 		{order, sdk.Quote("```json\n{\"items\": []}\n```"), "", "1"},
 		{order, `{}`, "", "0: invalid: missing property 'items'"},

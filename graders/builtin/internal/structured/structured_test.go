@@ -10,7 +10,7 @@ import (
 
 func TestJSONMatch(t *testing.T) {
 	long := strings.Repeat("é", 100)
-	gradertest.Run(t, newJSONMatch, []gradertest.Row{
+	gradertest.Run(t, Graders, "json_match", []gradertest.Row{
 		{"", `{"a":1,"b":[true,null]}`, `{"b":[true,null],"a":1.0}`, "1"},
 		{"", sdk.Quote("Sure:\n```json\n{\"b\": \"\\u00e9\", \"a\": 1e2}\n```"), `{"a":100,"b":"é"}`, "1"},
 		{"", `[1]`, `" [1] "`, "1"},
@@ -52,7 +52,7 @@ func TestJSONMatch(t *testing.T) {
 }
 
 func TestSetMatch(t *testing.T) {
-	gradertest.Run(t, newSetMatch, []gradertest.Row{
+	gradertest.Run(t, Graders, "set_match", []gradertest.Row{
 		{"", `["b",1.0,"a","b",{"x":[1]}]`, `[{"x":[1]},1,"a","b"]`, "1"},
 		{"", `"[]"`, `[]`, "1"},
 		{"", `[[1,2]]`, `[[2,1]]`, "0: differs at 0: missing [2,1]"},
