@@ -44,11 +44,11 @@ func (m *Matcher) Match(got, want *Value) bool {
 	case got.Kind == Array:
 		return m.matchItems(got, want)
 	case got.Kind == Number:
-		return got.text == want.text || compareNumbers(got.text, want.text) == 0 ||
+		return equalText(got.text, want.text) || compareNumbers(got.text, want.text) == 0 ||
 			m.Tolerance > 0 && within(got.text, want.text, m.Tolerance) || m.differ(got, want)
 	}
 	return got.Kind == Ignored ||
-		got.Text() == want.Text() && (got.Tag|want.Tag == 0 || m.SameTags(got, want)) || m.differ(got, want)
+		equalText(got.Text(), want.Text()) && (got.Tag|want.Tag == 0 || m.SameTags(got, want)) || m.differ(got, want)
 }
 
 // differ starts the record of a difference, and under adds a step to its
@@ -66,7 +66,7 @@ func (m *Matcher) under(parent, child *Value) bool {
 func (m *Matcher) matchMembers(got, want *Value) bool {
 	for g, w := got.First, want.First; g != nil || w != nil; {
 		switch {
-		case g != nil && w != nil && g.Key == w.Key:
+		case g != nil && w != nil && equalText(g.Key, w.Key):
 			if !m.Match(g, w) {
 				return m.under(want, w)
 			}

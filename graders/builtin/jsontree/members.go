@@ -65,3 +65,16 @@ func compareText(a, b string) int {
 	}
 	return len(a) - len(b)
 }
+
+// equalText is ==, but that it is inlined.
+func equalText(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) {
+		if a[i] != b[i] {
+			return false
+		}
+	}
+	return true
+}

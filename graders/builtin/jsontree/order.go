@@ -37,8 +37,17 @@ func compared(v *Value) *Value {
 	return v
 }
 
-// SortSet sorts an array by Compare, and drops all but the first of equal items.
+// SortSet sorts an array by Compare, and keeps one of each run of equal items.
 func (p *Parser) SortSet(array *Value) {
+	// Strings alone can take the quicker way of an object's keys.
+	item, count := array.First, 0
+	for ; item.Is(String); item, count = item.Next, count+1 {
+		item.Key = item.Text()
+	}
+	if item == nil && count > 0 {
+		p.sortMembers(array, count)
+		return
+	}
 	p.members = sortChildren(array, p.members, Compare)
 	for item := array.First; item != nil; item = item.Next {
 		for item.Next != nil && Compare(item, item.Next) == 0 {

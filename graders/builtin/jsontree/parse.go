@@ -25,16 +25,24 @@ func (e *SyntaxError) Error() string {
 // A Parser owns the trees that it returns, and their strings, until Reset. The
 // zero Parser is ready.
 type Parser struct {
-	firstValues, values []Value // what is free after a Reset, and now
+	firstValues, values []Value // what is free after a Reset, and now; free values are zero
 	firstTexts, texts   []byte
+	outgrown            bool // values is no longer part of firstValues
 	members             []*Value
 }
 
 // Reset makes the memory of all earlier trees available again.
-func (p *Parser) Reset() { p.values, p.texts = p.firstValues, p.firstTexts }
+func (p *Parser) Reset() {
+	used := len(p.firstValues)
+	if !p.outgrown {
+		used -= len(p.values)
+	}
+	clear(p.firstValues[:used])
+	p.values, p.texts, p.outgrown = p.firstValues, p.firstTexts, false
+}
 
 func (p *Parser) moreValues() []Value {
-	if p.values = make([]Value, 1024); p.firstValues == nil {
+	if p.values, p.outgrown = make([]Value, 1024), p.firstValues != nil; !p.outgrown {
 		p.firstValues = p.values
 	}
 	return p.values
@@ -91,7 +99,6 @@ func (p *Parser) parsePrefix(t padded, i int, canonical bool) (*Value, int, erro
 		}
 		v := &free[0]
 		free = free[1:]
-		v.Tag, v.Index, v.escaped, v.First, v.Next = 0, 0, false, nil, nil
 		if last != nil {
 			last.Next, v.Index = v, last.Index+1
 		} else if open != nil {
@@ -99,21 +106,19 @@ func (p *Parser) parsePrefix(t padded, i int, canonical bool) (*Value, int, erro
 		}
 
 		var end int
-		if i = t.skipSpace(i); open == nil || open.Kind != Object {
-			v.Key = ""
-		} else {
+		if i = t.skipSpace(i); open != nil && open.Kind == Object {
 			if t.at(i) != '"' {
-				return nil, 0, &SyntaxError{Offset: i}
+				return p.fail(free, &SyntaxError{Offset: i})
 			}
 			if end = t.skipPlain(i+1) + 1; t.at(end-1) == '"' {
 				v.Key = t.slice(i+1, end-1)
 			} else if end = t.scanEscaped(end - 1); end >= 0 {
 				v.Key = unescape(strings.Clone(t.slice(i+1, end-1))) // ParseAnswer may read t again
 			} else {
-				return nil, 0, &SyntaxError{Offset: ^end}
+				return p.fail(free, &SyntaxError{Offset: ^end})
 			}
 			if i = t.skipSpace(end); t.at(i) != ':' {
-				return nil, 0, &SyntaxError{Offset: i}
+				return p.fail(free, &SyntaxError{Offset: i})
 			}
 			i = t.skipSpace(i + 1)
 		}
@@ -123,15 +128,15 @@ func (p *Parser) parsePrefix(t padded, i int, canonical bool) (*Value, int, erro
 				if v.escaped = true; canonical {
 					end = t.skipEscaped(end - 1)
 				} else if end = t.scanEscaped(end - 1); end < 0 {
-					return nil, 0, &SyntaxError{Offset: ^end}
+					return p.fail(free, &SyntaxError{Offset: ^end})
 				}
 			}
 			v.Kind, v.text = String, t.slice(i+1, end-1)
 		} else if c|0x20 == '{' { // or '['
-			v.Kind, v.text = Array+Kind(c>>5&1), ""
+			v.Kind = Array + Kind(c>>5&1)
 			if end = t.skipSpace(i+1) + 1; t.at(end-1) != c+2 { // ']' or '}'
 				if depth++; depth > MaxDepth {
-					return nil, 0, &SyntaxError{Offset: i, TooDeep: true}
+					return p.fail(free, &SyntaxError{Offset: i, TooDeep: true})
 				}
 				v.Next, open, last, i = open, v, nil, end-1
 				continue
@@ -146,7 +151,7 @@ func (p *Parser) parsePrefix(t padded, i int, canonical bool) (*Value, int, erro
 				v.Kind, end = Bool, i+5
 			default:
 				if v.Kind, end = Number, t.scanNumber(i); end < 0 {
-					return nil, 0, &SyntaxError{Offset: ^end}
+					return p.fail(free, &SyntaxError{Offset: ^end})
 				}
 			}
 			v.text = t.slice(i, end)
@@ -155,7 +160,7 @@ func (p *Parser) parsePrefix(t padded, i int, canonical bool) (*Value, int, erro
 		// Close every container that ends here.
 		for i = t.skipSpace(end); open != nil && t.at(i) != ','; i = t.skipSpace(i + 1) {
 			if t.at(i) != ']'+byte(open.Kind-Array)<<5 {
-				return nil, 0, &SyntaxError{Offset: i}
+				return p.fail(free, &SyntaxError{Offset: i})
 			}
 			if !canonical && open.Kind == Object && v.Index > 0 {
 				p.sortMembers(open, v.Index+1)
@@ -170,4 +175,9 @@ func (p *Parser) parsePrefix(t padded, i int, canonical bool) (*Value, int, erro
 		}
 		last, i = v, i+1
 	}
+}
+
+func (p *Parser) fail(free []Value, err error) (*Value, int, error) {
+	p.values = free
+	return nil, 0, err
 }

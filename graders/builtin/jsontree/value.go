@@ -31,7 +31,7 @@ type Value struct {
 	Tag int32
 	// Index is the position among its siblings at which the value was written.
 	Index int
-	// Key is the name of an object's member.
+	// Key is the name of an object's member, and means nothing in an array.
 	Key  string
 	text string
 	// First is a container's first child, and Next the following sibling.
@@ -61,7 +61,7 @@ func (v *Value) Get(key string) *Value {
 		return nil
 	}
 	member := v.First
-	for member != nil && member.Key != key {
+	for member != nil && !equalText(member.Key, key) {
 		member = member.Next
 	}
 	return member

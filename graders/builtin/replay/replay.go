@@ -53,21 +53,21 @@ func newGrader(options *sdk.Options) (sdk.Grader, error) {
 	if options.Value("tools").IsList() && len(g.tools) == 0 {
 		toolsErr = errors.New("option tools is empty, so no call would be compared: name some, or leave it out for all")
 	}
-	// Enough calls that the scratch memory is in the snapshot.
+	// Enough calls that the scratch memory is in the snapshot, and then an empty record to clear it.
 	calls := "[" + strings.Repeat(`{"arguments":{"a":[{"b":1}]},"name":"made_up"},`, 40)
 	return sdk.Grader{
 		Info:   sdk.Info{Replay: true},
 		Grade:  g.grade,
-		WarmUp: []sdk.Record{{Output: sdk.Parse(calls + `"a"]`), Expected: sdk.Parse(calls + `"b"]`)}},
+		WarmUp: []sdk.Record{{Output: sdk.Parse(calls + `"a"]`), Expected: sdk.Parse(calls + `"b"]`)}, {}},
 	}, errors.Join(ignoreErr, volatileErr, toolsErr)
 }
 
 func (g *grader) grade(record sdk.Record) sdk.Result {
+	g.parser.Reset()
+	g.ids.reset()
 	if record.Expected.Empty() {
 		return sdk.Wrong("the case has no golden: if its output is right, run gradebox bless")
 	}
-	g.parser.Reset()
-	g.ids.reset()
 	golden, err := g.parser.Read(record.Expected)
 	if err != nil {
 		return unusable(errors.New("it is not JSON: " + err.Error()))

@@ -20,7 +20,12 @@ var Graders = sdk.Set{"json_schema": newGrader}
 type grader struct {
 	parser       jsontree.Parser
 	checkFormats bool
-	schema       *jsonschema.Schema // nil if each case has its own
+	schema       *schema // nil if each case has its own
+}
+
+type schema struct {
+	*jsonschema.Schema
+	quick
 }
 
 func newGrader(options *sdk.Options) (sdk.Grader, error) {
@@ -35,6 +40,7 @@ func newGrader(options *sdk.Options) (sdk.Grader, error) {
 		}
 	}
 	madeUp := sdk.Parse(`{"properties":{"a":{"minimum":2}},"type":"object"}`)
+	english.Sprintf("%v %d", 1.5, 1000) // builds its tables before the snapshot
 	return sdk.Grader{
 		Info:   sdk.Info{NeedsExpected: !shared, IgnoresExpected: shared},
 		Grade:  g.grade,
@@ -58,6 +64,9 @@ func (g *grader) grade(record sdk.Record) sdk.Result {
 	if err != nil {
 		return jsontree.NotJSON(err)
 	}
+	if schema.valid(schema.root, tree, 0) {
+		return sdk.Pass(true)
+	}
 	output, err := toGo(tree)
 	if err == nil {
 		err = schema.Validate(output)
@@ -69,7 +78,7 @@ func (g *grader) grade(record sdk.Record) sdk.Result {
 }
 
 // compile returns errors that continue a sentence about the source.
-func (g *grader) compile(parser *jsontree.Parser, source sdk.Value) (*jsonschema.Schema, error) {
+func (g *grader) compile(parser *jsontree.Parser, source sdk.Value) (*schema, error) {
 	tree, err := parser.Read(source)
 	if err != nil {
 		return nil, errors.New("is not JSON (" + err.Error() + "): give the schema itself, not a file's name")
@@ -85,9 +94,9 @@ func (g *grader) compile(parser *jsontree.Parser, source sdk.Value) (*jsonschema
 	if g.checkFormats {
 		compiler.AssertFormat()
 	}
-	var schema *jsonschema.Schema
+	compiled := &schema{quick: quick{tree, g.checkFormats}}
 	if err = compiler.AddResource(location, document); err == nil {
-		schema, err = compiler.Compile(location)
+		compiled.Schema, err = compiler.Compile(location)
 	}
 	if remote, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
 		return nil, errors.New("refers to " + strings.TrimPrefix(remote.URL, "gradebox:///") + ", outside itself: copy that into $defs")
@@ -98,7 +107,7 @@ func (g *grader) compile(parser *jsontree.Parser, source sdk.Value) (*jsonschema
 	if err != nil {
 		return nil, errors.New("is not a valid JSON Schema: " + describe(err))
 	}
-	return schema, nil
+	return compiled, nil
 }
 
 // toGo converts a tree into the values that the library validates.

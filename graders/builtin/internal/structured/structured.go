@@ -19,10 +19,10 @@ type comparer struct {
 // readExpected starts on a record. It returns nil and the record's result if
 // there is nothing to compare with.
 func (c *comparer) readExpected(expected sdk.Value) (*jsontree.Value, sdk.Result) {
+	c.Reset()
 	if expected.Empty() {
 		return nil, sdk.Missing("the case has no expected value")
 	}
-	c.Reset()
 	want, err := c.Read(expected)
 	if err != nil {
 		return nil, sdk.Missing("expected is not JSON: " + err.Error())
@@ -48,6 +48,7 @@ func newGrader(grade func(sdk.Record) sdk.Result) sdk.Grader {
 		WarmUp: []sdk.Record{
 			{Output: sdk.String(`{"a":[[[[[[[[{"b":` + deep + `}]]]]]]]]}`), Expected: sdk.Parse(`{"a":[` + deep + `]}`)},
 			{Output: sdk.String(deep[7 : len(deep)-7]), Expected: sdk.Parse(deep[6 : len(deep)-6])},
+			{}, // leaves the parser clear
 		},
 	}
 }
