@@ -133,7 +133,7 @@ func TestSigners(t *testing.T) {
 		key  ssh.PublicKey
 		want string
 	}{
-		{"# peers\r\n\r\nother CA  peer\tKEY", key, "peer"},
+		{"\ufeff# peers\r\n\r\nother CA  peer\tKEY", key, "peer"},
 		{`"a peer" namespaces="git,grade*" KEY`, key, "a peer"},
 		{`peer namespaces="git" KEY`, key, ""},
 		{`peer namespaces="*,!gradebox" KEY`, key, ""},
@@ -146,13 +146,13 @@ func TestSigners(t *testing.T) {
 		{"* cert-authority KEY", certificate, ""},
 		{"* cert-authority KEY", key, ""},
 	} {
-		got, err := must(ParseSigners(spell.Replace(test.file))).Identify(test.key, time.Date(2025, 6, 1, 0, 0, 0, 0, time.UTC))
+		got, err := must(ParseSigners([]byte(spell.Replace(test.file)))).Identify(test.key, time.Date(2025, 6, 1, 0, 0, 0, 0, time.UTC))
 		if got != test.want || (err == nil) != (test.want != "") {
 			t.Errorf("%s: got %q, %v; want %q", test.file, got, err, test.want)
 		}
 	}
 	for _, file := range []string{"KEY", "peer", "peer no-such-option KEY", `peer valid-after="2020" KEY`} {
-		if _, err := ParseSigners("\n" + spell.Replace(file)); err == nil || !strings.HasPrefix(err.Error(), "line 2: ") {
+		if _, err := ParseSigners([]byte("\n" + spell.Replace(file))); err == nil || !strings.HasPrefix(err.Error(), "line 2: ") {
 			t.Errorf("%s: %v", file, err)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"golang.org/x/crypto/ssh"
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Signers is an allowed-signers file, in the form that ssh-keygen(1) defines.
@@ -23,9 +25,13 @@ type allowedSigner struct {
 }
 
 // ParseSigners reads an allowed-signers file.
-func ParseSigners(text string) (*Signers, error) {
+func ParseSigners(file []byte) (*Signers, error) {
+	text, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), file)
+	if err != nil {
+		return nil, err
+	}
 	signers := new(Signers)
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range strings.Split(string(text), "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}

@@ -105,6 +105,8 @@ type Filter struct {
 	Keep func(c int) bool
 	// Edit returns what to write for a field of an arm's record.
 	Edit func(c int, value canon.Value) (canon.Value, error)
+	// See is shown each field that a grader can be given, in either kind of table.
+	See func(c int, value canon.Value)
 }
 
 // WriteCases writes the cases' fields that are in use, as canonical JSON Lines
@@ -129,6 +131,9 @@ func (d *Dataset) WriteCases(w io.Writer, filter Filter) error {
 			if table.values[1+i], err = column.value(readers[i], c); err != nil {
 				return err
 			}
+			if filter.See != nil && !slices.Contains(caseLabels, column.name) {
+				filter.See(c, table.values[1+i])
+			}
 		}
 		if err := table.writeLine(); err != nil {
 			return err
@@ -146,12 +151,16 @@ func (d *Dataset) WriteArm(w io.Writer, i int, filter Filter) error {
 	}
 	table := newTable(w, names)
 	var digits []byte
+	runEnd := 0 // the slots before it hold records that follow one another, so one read fetches many
 	for slot, record := range arm.recordOf {
 		c := slot / arm.repeats
 		if record == 0 || filter.Keep != nil && !filter.Keep(c) {
 			continue
 		}
-		held, err := reader.Read(arm.refs[record-1], 0)
+		for runEnd = max(runEnd, slot+1); runEnd < len(arm.recordOf) && arm.recordOf[runEnd] == arm.recordOf[runEnd-1]+1; {
+			runEnd++
+		}
+		held, err := reader.Read(arm.refs[record-1], arm.refAt(int(arm.recordOf[runEnd-1])))
 		if err != nil {
 			return err
 		}
@@ -166,7 +175,9 @@ func (d *Dataset) WriteArm(w io.Writer, i int, filter Filter) error {
 					return err
 				}
 			}
-			table.values[1+f] = value
+			if table.values[1+f] = value; filter.See != nil {
+				filter.See(c, value)
+			}
 		}
 		if err := table.writeLine(); err != nil {
 			return err

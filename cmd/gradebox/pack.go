@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net"
+	"os"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/crypto/ssh/agent"
+	"golang.org/x/term"
+
+	"github.com/gradebox/gradebox/bundlefmt"
+	"github.com/gradebox/gradebox/internal/bundle"
+	"github.com/gradebox/gradebox/runner/campaign"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:      "pack",
+		Usage:     "grade a campaign and write a bundle that a peer can verify",
+		ArgsUsage: "CAMPAIGN -o FILE",
+		Description: `The bundle holds the cases, outputs, graders and report. Local paths and the
+literals of [bundle] mask are masked in outputs and notes, and a credential
+anywhere stops the pack.
+
+Example:
+  gradebox pack campaign.toml -o result.tar.zst --sign ~/.ssh/id_ed25519
+
+Exit codes:
+  0  the bundle was written, whatever its verdict
+  1  refused: a secret, a timeout, or masking changed a score
+  2  bad input, or the file could not be written`,
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "out", Aliases: []string{"o"}, Usage: "write the bundle to `FILE`, a .tar.zst or .tgz"},
+			&cli.StringFlag{Name: "sign", Usage: "sign with the OpenSSH private `KEY`, or, given its .pub, through ssh-agent"},
+			jsonFlag(),
+		}, append(gradingFlags(), ceilingFlags()...)...),
+		Action: pack,
+	})
+}
+
+func pack(c *cli.Context) (err error) {
+	if err := cmp.Or(wantArgs(c, 1, 1), wantOut(c)); err != nil {
+		return err
+	}
+	var options bundle.PackOptions
+	if options.Options, err = runnerOptions(c); err != nil {
+		return err
+	}
+	options.Home, _ = os.UserHomeDir() // with no home folder there is none to mask
+	if version := buildVersion(); version != "" && version != "(devel)" {
+		options.Provenance.Gradebox = &version
+	}
+	if c.IsSet("sign") {
+		if options.Signer, err = loadSigner(c, c.String("sign")); err != nil {
+			return fmt.Errorf("--sign %s: %w", c.String("sign"), err)
+		}
+	}
+	loaded, err := campaign.Load(c.Args().First())
+	if err != nil {
+		return err
+	}
+	var finish func()
+	options.Progress, finish = showProgress(c)
+	packed, err := bundle.Pack(c.Context, loaded, c.String("out"), options)
+	if finish(); err != nil {
+		return bundleError(err)
+	}
+	return printPacked(c, packed)
+}
+
+func printPacked(c *cli.Context, packed *bundle.Packed) error {
+	if packed.Flags != "" {
+		note(c, "note: this bundle is over an inspector's default caps, so a peer will need %s", packed.Flags)
+	}
+	if c.Bool("json") {
+		return json.NewEncoder(c.App.Writer).Encode(map[string]any{
+			"id": packed.ID, "file": c.String("out"), "bytes": packed.Size, "fingerprint": packed.Report.Fingerprint,
+			"verdict": packed.Report.Verdict, "masked": packed.Masked, "withheld": packed.Withheld, "signed": c.IsSet("sign"),
+		})
+	}
+	_, err := fmt.Fprintf(c.App.Writer, "Packed %s (%d bytes)\n  id           %s\n  fingerprint  %s\n  verdict      %s\n  masked       %d values\n  withheld     %d val cases\n",
+		printable(c.String("out")), packed.Size, packed.ID, packed.Report.Fingerprint, cmp.Or(packed.Report.Verdict, "none"), packed.Masked, packed.Withheld)
+	return err
+}
+
+func loadSigner(c *cli.Context, path string) (*bundlefmt.Signer, error) {
+	key, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var sources bundlefmt.KeySources
+	if socket := os.Getenv("SSH_AUTH_SOCK"); socket != "" {
+		sources.Agent = func() (agent.Agent, error) {
+			connection, err := net.Dial("unix", socket)
+			if err != nil {
+				return nil, err
+			}
+			return agent.NewClient(connection), nil
+		}
+	}
+	if stdin, ok := c.App.Reader.(*os.File); ok && term.IsTerminal(int(stdin.Fd())) {
+		sources.Passphrase = func() ([]byte, error) {
+			fmt.Fprintf(c.App.ErrWriter, "Passphrase for %s: ", printable(path))
+			defer fmt.Fprintln(c.App.ErrWriter)
+			return term.ReadPassword(int(stdin.Fd()))
+		}
+	}
+	return bundlefmt.NewSigner(key, sources)
+}
+
+// wantOut refuses a command line without -o.
+func wantOut(c *cli.Context) error {
+	if c.String("out") != "" {
+		return nil
+	}
+	return usageError(c, fmt.Errorf("usage: %s %s", c.Command.HelpName, c.Command.ArgsUsage), false)
+}
+
+// bundleError gives a refusal its exit code.
+func bundleError(err error) error {
+	if bundle.Refused(err) {
+		return refusal{err}
+	}
+	return err
+}

@@ -1,0 +1,124 @@
+package bundle
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/gradebox/gradebox/reports"
+	"github.com/gradebox/gradebox/runner"
+)
+
+// regrade makes step 7.
+func (in *inspector) regrade(ctx context.Context) (err error) {
+	if in.results, err = in.Dataset.Grade(ctx); err != nil {
+		return blame(err)
+	}
+	if at, found := firstTimeout(in.results); found {
+		timeout := time.Duration(in.Ceiling.Or(runner.DefaultCeiling).Timeout)
+		return fmt.Errorf("%s took more than %v here; to wait longer, pass --allow-timeout %v", at.describe(in.results, false), timeout, 10*timeout)
+	}
+	rows := 0
+	for _, arm := range in.results.Arms {
+		rows += in.results.Cases.Count * arm.Repeats * len(arm.Columns)
+	}
+	if in.holdout != nil {
+		in.results = in.holdout.join(in.results)
+	}
+	if in.report, err = reports.Summarize(in.results); err != nil {
+		return blame(err)
+	}
+	// Equal hashes spare reading the rows, which is needed only to say what differs.
+	if claimed, _ := in.Manifest.Member(ResultsPath); claimed.SHA256 != in.report.ResultsSHA256 {
+		if err := in.read(ResultsPath, in.compareRows); err != nil {
+			return err
+		}
+	}
+	in.pass("%s graded again in the sandbox, each with its claimed status and score", count(rows, "row"))
+	return nil
+}
+
+func (in *inspector) compareRows(claimed io.Reader, _ int64) error {
+	var ours reports.Row
+	notes := 0
+	err := readRows(ResultsPath, claimed, 0, in.results, func(p place, theirs *reports.Row) error {
+		if p.get(in.results, &ours); !sameResult(theirs, &ours) {
+			claim, found := contrast(theirs, &ours)
+			return fmt.Errorf("%s is claimed to have %s, but regrading gives %s", p.describe(in.results, false), claim, found)
+		}
+		if !bytes.Equal(theirs.Note, ours.Note) {
+			notes++
+		}
+		return nil
+	})
+	if err == nil && notes > 0 {
+		in.caveat("other_wording", "regrading gave another note for %s of %s; no verdict rests on a note, and these are not verified", count(notes, "row"), ResultsPath)
+	}
+	return err
+}
+
+// checkReport makes step 8.
+func (in *inspector) checkReport(context.Context) error {
+	// The report must name the bundle's rows, which step 7 found to differ at most in their notes.
+	ours := *in.report
+	rows, _ := in.Manifest.Member(ResultsPath)
+	ours.ResultsSHA256 = rows.SHA256
+	var recomputed bytes.Buffer
+	if err := ours.WriteJSON(&recomputed); err != nil {
+		return err
+	}
+	claimed, err := in.readAll(ReportPath, 2*recomputed.Len()+1<<20)
+	if err != nil {
+		return err
+	}
+	reworded, err := compareReports(claimed, recomputed.Bytes())
+	if err != nil {
+		return refuse("%s: %w", ReportPath, err)
+	}
+	if reworded {
+		in.caveat("other_wording", "%s has reasons, warnings or further fields that differ from this release's, and those are not verified", ReportPath)
+	}
+	if err := in.checkReadme(claimed); err != nil {
+		return err
+	}
+	in.reportCaveats()
+	in.pass("%s and %s follow from the rows", ReportPath, ReadmePath)
+	return nil
+}
+
+// checkReadme renders the bundle's own report, now verified, since the recomputed
+// one may differ from it in the last decimal.
+func (in *inspector) checkReadme(verified []byte) error {
+	// Keys must match in letter case too, or a "Verdict" could stand in for the one compared.
+	report := new(reports.Report)
+	if err := json.Unmarshal(verified, report); err != nil {
+		return refuse("%s: %w", ReportPath, err)
+	}
+	ours := readme(report, in.Withheld)
+	theirs, err := in.readAll(ReadmePath, 2*len(ours)+1<<20)
+	if err != nil || bytes.Equal(theirs, ours) {
+		return err
+	}
+	same := 0
+	for same < min(len(ours), len(theirs)) && ours[same] == theirs[same] {
+		same++
+	}
+	return refuse("%s:%d is not what the report gives", ReadmePath, 1+bytes.Count(ours[:same], []byte("\n")))
+}
+
+// checkClaims makes step 9.
+func (in *inspector) checkClaims(context.Context) error {
+	switch {
+	case in.Withheld == 0:
+		in.pass("no score was withheld")
+	case in.AllowClaims:
+		in.pass("NOT CHECKED: the scores of %s are taken on trust", count(in.Withheld, "withheld case"))
+	default:
+		return fmt.Errorf("the verdict rests on %s, whose scores cannot be regraded; all else is sound, and --allow-claims accepts that", count(in.Withheld, "withheld case"))
+	}
+	return nil
+}

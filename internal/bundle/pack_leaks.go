@@ -1,0 +1,68 @@
+package bundle
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/gradebox/gradebox/bundlefmt"
+	"github.com/gradebox/gradebox/graders/builtin"
+)
+
+// spellings returns a folder's absolute path, with and without links resolved.
+func spellings(dir string) []string {
+	absolute, err := filepath.Abs(dir)
+	if dir == "" || err != nil {
+		return nil
+	}
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil && resolved != absolute {
+		return []string{absolute, resolved}
+	}
+	return []string{absolute}
+}
+
+// checkStaged searches the members that were staged since it was last called.
+func (p *packing) checkStaged(ctx context.Context) error {
+	var fresh []bundlefmt.Member
+	for _, member := range p.stage.list() {
+		if !p.scanned[member.Path] && !isOurs(member) {
+			fresh = append(fresh, member)
+		}
+		p.scanned[member.Path] = true
+	}
+	found, err := p.scanner.scanFiles(ctx, p.stage.dir, fresh)
+	if err != nil {
+		return err
+	}
+	return p.refuseLeak(found)
+}
+
+// isOurs reports whether a member is part of gradebox, and so public already,
+// even if it happens to spell a mask literal.
+func isOurs(member bundlefmt.Member) bool {
+	sum, _ := hex.DecodeString(member.SHA256)
+	return builtin.Known([32]byte(sum))
+}
+
+// refuseLeak words a leak, if there is one, without repeating the secret.
+func (p *packing) refuseLeak(found *leak) error {
+	if found == nil {
+		return nil
+	}
+	member := found.member
+	if newScanner(p.private, nil, 1).scanText("", []byte(member)) != nil {
+		member = "a member whose name is itself secret"
+	}
+	fix := "remove it there, or add its text to [bundle] allow if it may be published"
+	switch {
+	case found.Pin != "":
+		fix = fmt.Sprintf("revoke and remove it, or, if it is a false alarm, add %q to [bundle] allow", found.Pin)
+	case strings.HasSuffix(member, ".wasm"):
+		fix = "build the module without it (Go: -trimpath; Rust: --remap-path-prefix), or add its text to [bundle] allow"
+	case !strings.HasPrefix(member, "arms/"):
+		fix = "only outputs and notes are masked, so " + fix
+	}
+	return refuse("%s:%d holds %s, so nothing was written; %s", member, found.Line, found.Kind, fix)
+}
