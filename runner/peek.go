@@ -9,9 +9,6 @@ import (
 // A Preview shows what the first records of a file hold.
 type Preview = source.Preview
 
-// A PreviewKey is a path that those records have, with their values there.
-type PreviewKey = source.Key
-
 // Peek previews a file of records, in any format that a campaign can read.
 func Peek(ctx context.Context, path string) (*Preview, error) {
 	var reader source.Reader

@@ -4,23 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
-
-	"github.com/gradebox/gradebox/graders/canon"
-	"github.com/gradebox/gradebox/internal/adhoc"
-	"github.com/gradebox/gradebox/runner"
 )
-
-// A sample is one of the user's files, with where its first records seem to keep each field.
-type sample struct {
-	*runner.Preview
-	name, path string
-	guesses    map[string]string
-}
 
 // survey drafts a campaign from the first records of the user's files.
 func survey(ctx context.Context, r Request, use string) (*draft, error) {
@@ -55,63 +41,18 @@ func survey(ctx context.Context, r Request, use string) (*draft, error) {
 		}
 		d.arms = append(d.arms, splitLog(s, arm.Arms)...)
 	}
+	if use == "" {
+		d.notes = append(d.notes, fmt.Sprintf("the grader %q is a guess; `gradebox graders` lists the others", d.use))
+	}
+	if len(d.arms) > 1 {
+		d.notes = append(d.notes, fmt.Sprintf("the first arm, %q, is the baseline", d.arms[0].name))
+	}
 	return d, nil
 }
 
-// readSamples also picks out a file of cases that was given among the arms.
-func readSamples(ctx context.Context, r Request) (arms []*sample, cases *sample, err error) {
-	named, err := adhoc.Campaign(r.Arms, adhoc.Flags{"grader": {"exact"}}) // the names that compare would give
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, from := range named.Arms {
-		arm, err := readSample(ctx, from.Name, from.Path)
-		if err != nil {
-			return nil, nil, err
-		}
-		arms = append(arms, arm)
-	}
-	holdsCases := func(s *sample) bool {
-		output, expected := s.guesses["output"], s.guesses["expected"]
-		return expected != "" && s.guesses["score"] == "" && (output == "" || output == expected)
-	}
-	if others := slices.DeleteFunc(slices.Clone(arms), holdsCases); r.Cases != "" {
-		cases, err = readSample(ctx, "", r.Cases)
-	} else if len(others) == len(arms)-1 && len(others) > 0 {
-		arms, cases = others, arms[slices.IndexFunc(arms, holdsCases)]
-	}
-	for _, arm := range arms {
-		// A key such as "answer" could be either, and an output would always match itself.
-		if arm.guesses["expected"] == arm.guesses["output"] {
-			arm.guesses["expected"] = ""
-		}
-	}
-	return arms, cases, err
-}
-
-func readSample(ctx context.Context, name, path string) (*sample, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, fmt.Errorf("%s is a folder; name the files of outputs, or give --out %[1]s to write the campaign there", path)
-	}
-	preview, err := runner.Peek(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	s := &sample{preview, name, path, map[string]string{}}
-	for _, name := range strings.Fields("id input output expected score repeat group cluster split") {
-		if slices.Contains(preview.Supplied, name) {
-			s.guesses[name] = name
-		} else if preview.Supplied == nil && preview.Format != "text" {
-			s.guesses[name] = preview.Guess(name)
-		}
-	}
-	if preview.Keyed {
-		s.guesses["id"] = "id"
-	}
-	return s, nil
-}
-
-// chooseID finds what to join on where some file has no ids: the input, or else the position.
+// chooseID finds what to join on where some file has no ids. The position is safe if the files'
+// expected values agree in order, since a run checks that for every case. Otherwise the input
+// is better, if there is one.
 func (d *draft) chooseID(all []*sample) {
 	lacking := func(name string) bool {
 		return slices.ContainsFunc(all, func(s *sample) bool { return s.guesses[name] == "" })
@@ -119,13 +60,17 @@ func (d *draft) chooseID(all []*sample) {
 	if !lacking("id") {
 		return
 	}
-	byPosition := lacking("input")
+	inStep := !slices.ContainsFunc(all, func(s *sample) bool {
+		expected := s.values("expected")
+		return expected == nil || !slices.Equal(expected, all[0].values("expected"))
+	})
+	byPosition := inStep || lacking("input")
 	for _, s := range all {
 		if s.guesses["id"] = s.guesses["input"]; byPosition {
 			s.guesses["id"] = "#"
 		}
 	}
-	if byPosition && len(all) > 1 {
+	if byPosition && !inStep && len(all) > 1 {
 		d.notes = append(d.notes, "no ids were found, so records are joined by position; check that every file is in the same order")
 	}
 }
@@ -147,7 +92,7 @@ func (d *draft) source(from *sample, dir string, describesCases bool, needed ...
 		d.notes = append(d.notes, from.path+" is plain text, which holds only outputs; name a file of expected lines under [[cases]]")
 	}
 	if from.Format == "text" {
-		s.fields = []field{{name: "id", path: "#"}}
+		s.fields = []field{{name: "id", path: "#", remark: "the line's number"}}
 		return s
 	}
 	for _, key := range from.Keys {
@@ -182,25 +127,4 @@ func splitLog(s source, selections []map[string]any) []source {
 		arms[i].name, arms[i].where = fmt.Sprintf("%s-%d", s.name, i+1), where
 	}
 	return arms
-}
-
-// guessGrader goes by what the expected values look like, or else takes a recorded score.
-func guessGrader(arm, cases *sample) string {
-	from := cmp.Or(cases, arm)
-	path := from.guesses["expected"]
-	if cases == nil && arm.guesses["score"] != "" && (path == "" || arm.guesses["output"] == "" || arm.Supplied != nil) {
-		return "value"
-	}
-	i := slices.IndexFunc(from.Keys, func(key runner.PreviewKey) bool { return key.Path == path })
-	for _, kind := range []struct{ use, pattern string }{
-		{"number", `^-?[\d,]*\.?\d+$|(^|\n)#### -?[\d,.]+$`},
-		{"choice", `^\(?[A-J]\)?$`},
-		{"json_match", `^\{`},
-	} {
-		matches := regexp.MustCompile(kind.pattern).Match
-		if i >= 0 && !slices.ContainsFunc(from.Keys[i].Values, func(v canon.Value) bool { return !matches(v.Data) }) {
-			return kind.use
-		}
-	}
-	return "exact"
 }

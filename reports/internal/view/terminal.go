@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -63,7 +62,9 @@ func (t Terminal) WritePage(w io.Writer, p Page) error {
 		s.sentence(dim, "", ShortenedNote)
 	}
 	s.line("")
-	s.line(s.styled(bold, "Verdict: ") + s.styled(bold+";"+cmp.Or(verdictStyles[p.Verdict], bold), p.Verdict.Label()))
+	if p.Verdict != "" {
+		s.line(s.styled(bold, "Verdict: ") + s.styled(bold+";"+verdictStyles[p.Verdict], p.Verdict.Label()))
+	}
 	s.sentence("", "", p.Reason)
 	return s.flush(w)
 }

@@ -12,8 +12,20 @@ import (
 // Block spells out, as \x1b or \u202e, every character that could move a cursor, reorder
 // text or break XML. Line ends and tabs stay.
 func Block(s string) string {
+	if isPlainASCII(s) {
+		return s
+	}
 	s = strings.ToValidUTF8(strings.ReplaceAll(s, "\r\n", "\n"), "\uFFFD")
 	return spellOut(s, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
+}
+
+func isPlainASCII(s string) bool {
+	for _, c := range []byte(s) {
+		if c > '~' || c < ' ' && c != '\n' {
+			return false
+		}
+	}
+	return true
 }
 
 func spellOut(s string, spell func(rune) string) string {

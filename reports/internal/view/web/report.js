@@ -106,6 +106,9 @@ function diff(before, after) {
     .map((token) => [before.match(token) ?? [], after.match(token) ?? []])
     .filter(([a, b]) => a.length * b.length <= MOST_PAIRS);
   const [inA, inB] = shared(a.map((word) => word.trimEnd()), b.map((word) => word.trimEnd()));
+  // Long texts with little in common would be all marks.
+  const longer = Math.max(a.length, b.length);
+  if (longer > 30 && inA.filter(Boolean).length < longer / 4) return [[before], [after]];
   return [marked(a, inA, "del"), marked(b, inB, "ins")];
 }
 
