@@ -27,10 +27,10 @@ func String(text string) Value { return Value{Text, text} }
 
 // Parse returns the Value of valid, canonical JSON.
 func Parse(canonical string) Value {
-	if !strings.HasPrefix(canonical, `"`) {
+	if canonical == "" || canonical[0] != '"' {
 		return Value{JSON, canonical}
 	}
-	if !strings.Contains(canonical, `\`) {
+	if strings.IndexByte(canonical, '\\') < 0 {
 		return String(canonical[1 : len(canonical)-1])
 	}
 	// Every escape of canonical JSON means the same in a Go literal.
@@ -39,7 +39,7 @@ func Parse(canonical string) Value {
 }
 
 // Empty reports whether v is absent or null.
-func (v Value) Empty() bool { return v.Kind == None || v == Value{JSON, "null"} }
+func (v Value) Empty() bool { return v.Kind == None || v.Kind == JSON && v.Data == "null" }
 
 // IsList reports whether v is a JSON array.
 func (v Value) IsList() bool { return v.Kind == JSON && v.Data[0] == '[' }

@@ -24,7 +24,7 @@ func TestFind(t *testing.T) {
 		"A": {"A", "a", "A.", "A) Paris", "The answer is A", "The answer is A because B fails.", "A is correct.", "Answer: (a)", "Option A"},
 		"I": {"I", "The answer is I.", "(I)"},
 		"": {
-			"", "I don't know", "A dog", "The answer is a dog.", "I cannot answer that.", "A or B", "The answer is A or B.", "The answer is (A) or (B).", "Answer: A, B", "Answer: A/B",
+			"", "I don't know", "A dog", "The answer is a dog.", "I cannot answer that.", "A or B", "The answer is A or B.", "The answer is (A) or (B).", "Answer: A, B", "The incorrect answer is C.", "Answer: A/B",
 			"The answer is A and C.", "A) London\nB) Paris\nC) Rome", "Choose an answer:\nA) London\nB) Paris", "Both B and C have merit.", "It is not B.", "B12", "Because", "x = 3", "f(x)",
 		},
 	} {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/gradebox/gradebox/graders/builtin/internal/substring"
 )
 
 // Final returns the answer that a text gives: the last number in its last
@@ -30,7 +32,7 @@ func simpleFinal(text string) (n Number, found bool) {
 		start--
 	}
 	if start > 0 && text[start-1] != '\n' && (start < 2 || text[start-1] != ' ' || !isLetter(text[start-2]) && text[start-2] != ':') ||
-		start == end || end-start < len(text) && strings.IndexByte(text, '\\') >= 0 {
+		start == end || end-start < len(text) && substring.Contains(text, `\`) {
 		return n, false
 	}
 	n.Text = text[start:end]
@@ -63,7 +65,7 @@ func anyFinal(text string) (n Number, found bool) {
 // as one is where a model repeats its instructions.
 func LastBox(text string) (content string, found bool) {
 	for rest := text; ; {
-		backslash := strings.IndexByte(rest, '\\')
+		backslash := substring.Index(rest, `\`)
 		if backslash < 0 {
 			break
 		}
@@ -82,12 +84,15 @@ func LastBox(text string) (content string, found bool) {
 			content, found = after, true
 		}
 	}
+	if !found {
+		return "", false
+	}
 	if strings.HasPrefix(content, "{") {
 		content, _ = cutGroup(content)
 	} else if end := strings.IndexAny(content, " $\n"); end >= 0 {
 		content = content[:end]
 	}
-	return content, found
+	return content, true
 }
 
 // cutGroup returns what is inside the braces that text starts with, which may

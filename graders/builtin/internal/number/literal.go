@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// exponentBits leaves room in an int64 to add a few exponents.
+const exponentBits = 61
+
 // literal reads an unsigned decimal such as 1,234.5, .5, 1.5e3 or 1.5*10^3.
 func (s *scanner) literal() (d decimal, ok bool) {
 	whole, fraction := s.integer(), ""
@@ -77,7 +80,7 @@ func (s *scanner) signedInteger() (int64, bool) {
 	if s.digits() == "" {
 		return 0, false
 	}
-	value, err := strconv.ParseInt(s.text[start:s.at], 10, 62)
+	value, err := strconv.ParseInt(s.text[start:s.at], 10, exponentBits)
 	s.symbolic = s.symbolic || err != nil
 	return value, true
 }

@@ -8,12 +8,12 @@ import (
 	"testing"
 )
 
-func exactly(t testing.TB, text string) Number {
+func exactly(t testing.TB, text string) *Number {
 	n, found := Final(text)
 	if !found {
 		t.Fatalf("no number in %q", text)
 	}
-	return n
+	return &n
 }
 
 // value returns what Final reads in a form that does not depend on it.
@@ -25,7 +25,16 @@ func value(text string) string {
 	case n.Symbolic:
 		return "symbolic"
 	}
-	return scaled(n.split()).RatString()
+	top, bottom := n.terms()
+	return new(big.Rat).Quo(rational(top), rational(bottom)).RatString()
+}
+
+func rational(d decimal) *big.Rat {
+	r, _ := new(big.Rat).SetString(fmt.Sprintf("0%se%d", d.digits, d.exponent))
+	if d.negative {
+		r.Neg(r)
+	}
+	return r
 }
 
 func TestFinal(t *testing.T) {
@@ -106,6 +115,28 @@ func TestAllows(t *testing.T) {
 	}
 }
 
+func TestArithmeticAgreesWithRationals(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	draw := func() decimal {
+		d := newDecimal(fmt.Sprint(random.Uint64()>>random.IntN(65)), "").shifted(random.Int64N(30) - 15)
+		d.negative = random.IntN(2) == 0
+		return d
+	}
+	for range 10_000 {
+		a, b := draw(), draw()
+		x, y := rational(a), rational(b)
+		if got := rational(a.times(b)); got.Cmp(new(big.Rat).Mul(x, y)) != 0 {
+			t.Fatalf("%v × %v gives %v", x, y, got)
+		}
+		if got, want := rational(distance(a, b)), new(big.Rat).Sub(x, y); got.Cmp(want.Abs(want)) != 0 {
+			t.Fatalf("|%v - %v| gives %v", x, y, got)
+		}
+		if got := compareSize(a, b); got != x.Abs(x).Cmp(y.Abs(y)) {
+			t.Fatalf("%v against %v gives %d", x, y, got)
+		}
+	}
+}
+
 func TestAllowsAgreesWithRationals(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	draw := func() (string, *big.Rat) {
@@ -133,7 +164,7 @@ func FuzzFinal(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		n, found := Final(text)
-		if found && !n.Symbolic && !(Tolerance{}).Allows(n, n) {
+		if found && !n.Symbolic && !(Tolerance{}).Allows(&n, &n) {
 			t.Errorf("%q does not equal itself", text)
 		}
 		if simple, ok := simpleFinal(text); ok {

@@ -16,6 +16,9 @@ type alphabet struct {
 	starts  []rune     // where each run of like characters starts, ascending
 	classes []int32    // the class of each run
 	members []rune     // one character of each class
+
+	barrier    [256]bool // ASCII that no match can hold
+	hasBarrier bool
 }
 
 func (a *alphabet) init(program *syntax.Prog) {
@@ -57,8 +60,9 @@ func (a *alphabet) init(program *syntax.Prog) {
 			known[string(answers)], a.members = class, append(a.members, r)
 		}
 		a.classes = append(a.classes, class)
+		unmatched := !slices.Contains(answers[1:], 1)
 		for c := r; c < utf8.RuneSelf && c < a.starts[i+1]; c++ {
-			a.ascii[c] = uint8(class)
+			a.ascii[c], a.barrier[c], a.hasBarrier = uint8(class), unmatched, a.hasBarrier || unmatched
 		}
 	}
 }

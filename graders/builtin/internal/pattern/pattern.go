@@ -8,9 +8,10 @@ package pattern
 
 import (
 	"regexp/syntax"
-	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/gradebox/gradebox/graders/builtin/internal/substring"
 )
 
 // maxSlots is how many positions are followed: those of the match and of 31 groups.
@@ -22,6 +23,8 @@ type Pattern struct {
 	prefix   string // every match starts with this
 	anchored bool   // every match starts where the text does
 	slots    int
+
+	threads, spare []int // the slots of each thread, for positions
 }
 
 // Compile parses an expression in the syntax of package regexp.
@@ -41,9 +44,13 @@ func Compile(expression string, ignoreCase bool) (*Pattern, error) {
 	}
 	p := &Pattern{slots: min(2*groups+2, maxSlots), anchored: program.StartCond()&syntax.EmptyBeginText != 0}
 	p.prefix, _ = program.Prefix()
+	p.threads, p.spare = make([]int, 0, 4*p.slots), make([]int, 0, 4*p.slots)
 	p.init(program)
 	return p, nil
 }
+
+// IsLiteral reports whether an expression matches only its own text.
+func IsLiteral(expression string) bool { return !strings.ContainsAny(expression, `\.+*?()|[]{}^$`) }
 
 // Match reports whether text holds a match.
 func (p *Pattern) Match(text string) bool {
@@ -54,27 +61,14 @@ func (p *Pattern) Match(text string) bool {
 // Last returns the last of text's successive matches, as regexp's FindAll finds
 // them. If the pattern has groups, it returns the first that took part.
 func (p *Pattern) Last(text string) (match string, found bool) {
-	lastFrom, lastEnd, previousEnd := 0, -1, -1
-	for at := 0; at <= len(text); {
-		from, end := p.search(text, at, false)
-		if end < 0 {
-			break
-		}
-		// An empty match straight after another match does not count.
-		if end != previousEnd {
-			lastFrom, lastEnd = from, end
-		}
-		if previousEnd = end; end > at {
-			at = end
-		} else {
-			_, width := utf8.DecodeRuneInString(text[at:])
-			at += max(width, 1)
+	from, end := 0, -1
+	for reach, start := 16, len(text); end < 0; reach = 4 * (len(text) - start) {
+		start = p.freshStart(text, len(text)-reach)
+		if from, end = p.lastFrom(text, start); end < 0 && start == 0 {
+			return "", false
 		}
 	}
-	if lastEnd < 0 {
-		return "", false
-	}
-	slots := p.positions(text, lastFrom, lastEnd)
+	slots := p.positions(text, from, end)
 	for i := min(2, len(slots)-2); i < len(slots); i += 2 {
 		if slots[i] >= 0 && slots[i+1] >= 0 {
 			return text[slots[i]:slots[i+1]], true
@@ -83,15 +77,48 @@ func (p *Pattern) Last(text string) (match string, found bool) {
 	return "", true
 }
 
+// freshStart returns a position, at or before at, that no match spans, so that
+// the matches after it do not depend on those before.
+func (p *Pattern) freshStart(text string, at int) int {
+	if p.prefix != "" || p.anchored || !p.hasBarrier { // then going forwards is the faster
+		return 0
+	}
+	for at > 0 && !p.barrier[text[at-1]] {
+		at--
+	}
+	return max(at, 0)
+}
+
+// lastFrom is search for the last of the successive matches from at on.
+func (p *Pattern) lastFrom(text string, at int) (from, end int) {
+	for end = -1; at <= len(text); {
+		nextFrom, nextEnd := p.search(text, at, false)
+		if nextEnd < 0 {
+			break
+		}
+		// An empty match straight after another match does not count.
+		if nextEnd != end {
+			from, end = nextFrom, nextEnd
+		}
+		if end > at {
+			at = end
+		} else {
+			_, width := utf8.DecodeRuneInString(text[at:])
+			at += max(width, 1)
+		}
+	}
+	return from, end
+}
+
 // search returns the end of the first match from at on, or -1, and a position
-// from which the search would find it too. If any is set, any match will do.
-func (p *Pattern) search(text string, at int, any bool) (from, end int) {
+// from which the search would find it too. If first is set, any end will do.
+func (p *Pattern) search(text string, at int, first bool) (from, end int) {
 	end = -1
 	state := p.idleState(text, at)
 	for at < len(text) {
 		if state < p.firstBusy {
 			if p.prefix != "" {
-				skip := strings.Index(text[at:], p.prefix)
+				skip := substring.Index(text[at:], p.prefix)
 				if skip < 0 {
 					return 0, -1
 				}
@@ -104,16 +131,16 @@ func (p *Pattern) search(text string, at int, any bool) (from, end int) {
 			}
 			from = at
 		}
-		class, width := int32(p.ascii[text[at]]), 1
-		if text[at] >= utf8.RuneSelf {
-			class, width = p.classAt(text, at)
+		if state, at = p.glide(text, at, state); at == len(text) {
+			break
 		}
+		class, width := p.classAt(text, at)
 		next := p.table[state+class]
 		if next == unknown {
 			next = p.follow(state, class).next
 		}
 		if next&matchedBit != 0 {
-			if end = at; any {
+			if end = at; first {
 				return from, end
 			}
 		}
@@ -130,7 +157,20 @@ func (p *Pattern) search(text string, at int, any bool) (from, end int) {
 	return from, end
 }
 
-// skipIdle passes over ASCII that starts no match. Most time is spent here.
+// glide takes the known steps on ASCII that end no match and leave threads alive.
+func (p *Pattern) glide(text string, at int, state int32) (int32, int) {
+	table, ascii, least := p.table, &p.ascii, p.dead<<1
+	for ; at < len(text) && text[at] < utf8.RuneSelf; at++ {
+		next := table[state+int32(ascii[text[at]])]
+		if next <= least || next&matchedBit != 0 {
+			break
+		}
+		state = next >> 1
+	}
+	return state, at
+}
+
+// skipIdle passes over ASCII that starts no match.
 func (p *Pattern) skipIdle(text string, at int, state int32) (int, int32) {
 	start := at
 	for at < len(text) && p.inert[text[at]] {
@@ -145,35 +185,38 @@ func (p *Pattern) skipIdle(text string, at int, state int32) (int, int32) {
 // positions repeats a search that is known to end at end, and returns the start
 // and end of the match and of each group.
 func (p *Pattern) positions(text string, at, end int) []int {
-	var space [2][32]int
-	threads, spare := space[0][:0], space[1][:0]
 	for state := p.idleState(text, at); ; {
+		for ; at < end && text[at] < utf8.RuneSelf; at++ {
+			step := p.steps[state+int32(p.ascii[text[at]])]
+			if step == nil || !step.still {
+				break
+			}
+			state = step.next >> 1
+		}
 		class, width := p.classAt(text, at)
 		step := p.follow(state, class)
 		if at == end {
-			slots := slices.Clone(p.advance(spare[:0], threads, step.match, at))
+			slots := p.advance(p.spare[:0], step.match, at)
 			slots[1] = end
 			return slots
 		}
-		if !step.still {
-			spare = spare[:0]
-			for _, origin := range step.threads {
-				spare = p.advance(spare, threads, origin, at)
-			}
-			threads, spare = spare, threads
+		next := p.spare[:0]
+		for _, origin := range step.threads {
+			next = p.advance(next, origin, at)
 		}
+		p.threads, p.spare = next, p.threads
 		state, at = step.next>>1, at+width
 	}
 }
 
 // advance appends the slots of a thread that came from origin.
-func (p *Pattern) advance(dst, threads []int, origin origin, at int) []int {
+func (p *Pattern) advance(dst []int, origin origin, at int) []int {
 	for slot := range p.slots {
 		position := -1
 		if origin.sets>>slot&1 != 0 {
 			position = at
 		} else if origin.thread >= 0 {
-			position = threads[origin.thread*p.slots+slot]
+			position = p.threads[origin.thread*p.slots+slot]
 		}
 		dst = append(dst, position)
 	}

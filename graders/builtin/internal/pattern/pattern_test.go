@@ -81,7 +81,7 @@ func TestAgreesWithRegexp(t *testing.T) {
 	for i := range 8000 {
 		var texts []string
 		for length := range 14 {
-			texts = append(texts, randomText(random, length, "a", "a", "b", "b", " ", "\n", "1", "k", "K", "\u212a", "é", "λ", "\xff"))
+			texts = append(texts, randomText(random, length+length*length/4, "a", "a", "b", "b", " ", "\n", "1", "k", "K", "\u212a", "é", "λ", "\xff"))
 		}
 		agree(t, randomExpression(random, 1+i%4), i%3 == 0, texts...)
 	}

@@ -50,7 +50,7 @@ func (g *choiceGrader) grade(record sdk.Record) sdk.Result {
 	case strings.Contains(wanted, letter):
 		return sdk.Pass(true)
 	}
-	return sdk.Wrong("read " + letter + ", expected " + wanted[:1])
+	return g.misread(letter, wanted[:1])
 }
 
 func (g *choiceGrader) expectedLetter(text string) string {

@@ -68,7 +68,7 @@ func sameJSON(output, expected sdk.Value) bool {
 	if output.IsNumber() && expected.IsNumber() {
 		a, _ := number.Final(output.Data)
 		b, _ := number.Final(expected.Data)
-		return number.Tolerance{}.Allows(a, b)
+		return number.Tolerance{}.Allows(&a, &b)
 	}
 	for item := range expected.Items() {
 		if item == output || !item.IsList() && !item.Empty() && sameJSON(output, item) {

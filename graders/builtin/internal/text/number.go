@@ -24,6 +24,7 @@ func newNumber(o *sdk.Options) (sdk.Grader, error) {
 func (g *numberGrader) grade(record sdk.Record) sdk.Result {
 	text, matched := g.answer(record.Output)
 	answer, found := number.Final(text)
+	structured := g.isStructured(record.Output)
 	var space [1]string
 	var wanted string
 	for _, alternative := range g.alternatives(space[:0], record.Expected) {
@@ -34,19 +35,19 @@ func (g *numberGrader) grade(record sdk.Record) sdk.Result {
 		if wanted == "" {
 			wanted = expected.Text
 		}
-		if matched && found && !g.isStructured(record.Output) && g.tolerance.Allows(answer, expected) {
+		if matched && found && !structured && g.tolerance.Allows(&answer, &expected) {
 			return sdk.Pass(true)
 		}
 	}
 	switch {
 	case wanted == "":
 		return g.unusable(record.Expected, "plain number")
-	case g.isStructured(record.Output):
+	case structured:
 		return structuredOutput
 	case !matched:
 		return unmatched
 	case !found:
 		return sdk.Result{NoMatch: true, Note: "found no number"}
 	}
-	return sdk.Wrong("read " + brief(answer.Text) + ", expected " + brief(wanted))
+	return g.misread(answer.Text, wanted)
 }

@@ -14,6 +14,7 @@ type reader struct {
 	ignoreCase               bool
 	extract, extractExpected *pattern.Pattern
 	wholeIfNoMatch           bool
+	note                     [256]byte // spares an allocation for each wrong answer
 }
 
 func newReader(o *sdk.Options) (*reader, error) {
@@ -64,7 +65,10 @@ func (r *reader) narrow(p *pattern.Pattern, text string) (string, bool) {
 
 // answer returns the part of an output that is graded.
 func (r *reader) answer(output sdk.Value) (string, bool) {
-	return r.narrow(r.extract, unwrap(output).Data)
+	if output.Kind == sdk.JSON {
+		output = unwrap(output)
+	}
+	return r.narrow(r.extract, output.Data)
 }
 
 // unwrap returns the item of a list of one, as some tools record an output.
@@ -99,18 +103,24 @@ var (
 
 // alternatives appends the texts that expected offers: itself, or its items.
 func (r *reader) alternatives(dst []string, expected sdk.Value) []string {
-	if expected.IsList() {
-		for item := range expected.Items() {
-			if !item.IsList() {
-				dst = r.alternatives(dst, item)
-			}
-		}
-	} else if !expected.Empty() && !expected.IsObject() {
+	if expected.Kind == sdk.Text || !expected.Empty() && !expected.IsList() && !expected.IsObject() {
 		if text, ok := r.narrow(r.extractExpected, expected.Data); ok {
 			dst = append(dst, text)
 		}
+		return dst
+	}
+	for item := range expected.Items() {
+		if !item.IsList() {
+			dst = r.alternatives(dst, item)
+		}
 	}
 	return dst
+}
+
+// misread returns the result for a wrong answer. Its note lasts until the next call.
+func (r *reader) misread(answer, expected string) sdk.Result {
+	note := append(append(r.note[:0], "read "...), brief(answer)...)
+	return sdk.Wrong(asString(append(append(note, ", expected "...), brief(expected)...)))
 }
 
 // unusable returns the result for an expected value that offers no wanted thing.

@@ -3,9 +3,9 @@ package text
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/gradebox/gradebox/graders/builtin/internal/pattern"
+	"github.com/gradebox/gradebox/graders/builtin/internal/substring"
 	"github.com/gradebox/gradebox/graders/sdk"
 )
 
@@ -66,7 +66,7 @@ func newContains(o *sdk.Options) (sdk.Grader, error) {
 			return unmatched
 		}
 		answer = s.fold(answer)
-		return s.decide(targets, func(i int) bool { return strings.Contains(answer, s.fold(targets[i])) })
+		return s.decide(targets, func(i int) bool { return substring.Contains(answer, s.fold(targets[i])) })
 	}}, err
 }
 
@@ -95,9 +95,12 @@ func (g *regexGrader) grade(record sdk.Record) sdk.Result {
 		return g.unusable(record.Expected, "pattern")
 	}
 	for _, expression := range targets[len(patterns):] {
-		p, err := pattern.Compile(expression, g.ignoreCase)
-		if err != nil {
-			return sdk.Missing("expected is not a pattern: " + err.Error())
+		var p *pattern.Pattern
+		if !pattern.IsLiteral(expression) {
+			var err error
+			if p, err = pattern.Compile(expression, g.ignoreCase); err != nil {
+				return sdk.Missing("expected is not a pattern: " + err.Error())
+			}
 		}
 		patterns = append(patterns, p)
 	}
@@ -105,5 +108,10 @@ func (g *regexGrader) grade(record sdk.Record) sdk.Result {
 	if !matched {
 		return unmatched
 	}
-	return g.decide(targets, func(i int) bool { return patterns[i].Match(answer) })
+	return g.decide(targets, func(i int) bool {
+		if patterns[i] == nil { // plain text, which is not worth compiling for one record
+			return substring.Contains(g.fold(answer), g.fold(targets[i]))
+		}
+		return patterns[i].Match(answer)
+	})
 }

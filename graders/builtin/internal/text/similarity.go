@@ -94,16 +94,19 @@ func lowerWords(text string, asciiOnly bool) string {
 		size += (size - utf8.RuneCountInString(text)) / 2
 	}
 	words := make([]byte, 0, size+1)
-	for _, r := range text {
-		if 'A' <= r && r <= 'Z' {
-			r += 'a' - 'A'
-		} else if r >= utf8.RuneSelf {
+	for i := 0; i < len(text); {
+		if words, i = appendASCIIWord(words, text, i); i == len(text) {
+			break
+		}
+		r, width := rune(text[i]), 1
+		if r >= utf8.RuneSelf {
+			r, width = utf8.DecodeRuneInString(text[i:])
 			r = unicode.ToLower(r)
 		}
-		switch {
-		case 'a' <= r && r <= 'z' || '0' <= r && r <= '9':
+		switch i += width; {
+		case 'a' <= r && r <= 'z': // from İ or the Kelvin sign
 			words = append(words, byte(r))
-		case r < utf8.RuneSelf || asciiOnly || !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
+		case r < utf8.RuneSelf || asciiOnly || !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r):
 			words = appendSpace(words)
 		case r >= 'ก' && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
 			words = append(utf8.AppendRune(appendSpace(words), r), ' ')

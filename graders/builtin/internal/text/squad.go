@@ -16,12 +16,15 @@ func normalizeSQuAD(text string) string {
 			normal = appendSpace(normal[:word])
 		}
 	}
-	for i, r := range text {
-		switch {
-		case 'a' <= r && r <= 'z' || '0' <= r && r <= '9':
-			normal = append(normal, byte(r))
-		case 'A' <= r && r <= 'Z':
-			normal = append(normal, byte(r)+'a'-'A')
+	for i := 0; i < len(text); {
+		if normal, i = appendASCIIWord(normal, text, i); i == len(text) {
+			break
+		}
+		r, width := rune(text[i]), 1
+		if r >= utf8.RuneSelf {
+			r, width = utf8.DecodeRuneInString(text[i:])
+		}
+		switch i += width; {
 		case ' ' < r && r < unicode.MaxASCII: // punctuation joins what it stood between
 		case r == ' ' || unicode.IsSpace(r) || '\x1c' <= r && r <= '\x1f':
 			endWord()
@@ -30,7 +33,7 @@ func normalizeSQuAD(text string) string {
 		case r == 'İ':
 			normal = append(normal, "i\u0307"...)
 			word = len(normal)
-		case r == 'Σ' && endsGreekWord(text, i):
+		case r == 'Σ' && endsGreekWord(text, i-width):
 			normal = append(normal, "ς"...)
 		case unicode.IsLetter(r) || unicode.IsNumber(r):
 			normal = utf8.AppendRune(normal, unicode.ToLower(r))
@@ -42,6 +45,23 @@ func normalizeSQuAD(text string) string {
 	}
 	endWord()
 	return strings.TrimSuffix(asString(normal), " ")
+}
+
+// lowerAlphanumeric holds each ASCII letter and digit in lower case, and else 0.
+var lowerAlphanumeric = func() (table [256]byte) {
+	for _, c := range []byte("0123456789" + alphabet) {
+		table[c], table[c|0x20] = c|0x20, c|0x20
+	}
+	return table
+}()
+
+// appendASCIIWord appends the ASCII letters and digits at i in lower case, and
+// returns where they end.
+func appendASCIIWord(dst []byte, text string, i int) ([]byte, int) {
+	for ; i < len(text) && lowerAlphanumeric[text[i]] != 0; i++ {
+		dst = append(dst, lowerAlphanumeric[text[i]])
+	}
+	return dst, i
 }
 
 func appendSpace(text []byte) []byte {

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,14 +15,14 @@ func newValue(*sdk.Options) (sdk.Grader, error) {
 // gradeValue reads a number or a boolean, from JSON or as a CSV cell spells it.
 func gradeValue(record sdk.Record) sdk.Result {
 	cell := strings.TrimSpace(record.Output.Data)
-	if strings.IndexByte(cell, ',') >= 0 {
-		cell = withoutSeparators(cell)
+	switch cell {
+	case "true", "1":
+		return sdk.Pass(true)
+	case "false", "0":
+		return sdk.Pass(false)
 	}
-	// ParseFloat also reads Go's own spellings, in hexadecimal and with underscores.
-	if !strings.ContainsAny(cell, "xX_tTsS") {
-		if number, err := strconv.ParseFloat(cell, 64); err == nil && !math.IsNaN(number) && !math.IsInf(number, 0) {
-			return sdk.Result{Score: number}
-		}
+	if number, ok := parseCell(cell); ok {
+		return sdk.Result{Score: number}
 	}
 	switch strings.ToLower(cell) {
 	case "true":
@@ -36,6 +35,23 @@ func gradeValue(record sdk.Record) sdk.Result {
 		return sdk.Missing("no value was recorded: " + quote(cell))
 	}
 	return sdk.Result{Status: sdk.Error, Note: quote(cell) + " is not true, false or a number such as 1234.5"}
+}
+
+// parseCell reads a finite decimal, and none of Go's own spellings such as 0x1p4.
+func parseCell(cell string) (float64, bool) {
+	grouped := false
+	for i := range len(cell) {
+		if c := cell[i]; c > '9' && c|0x20 != 'e' {
+			return 0, false
+		} else if c == ',' {
+			grouped = true
+		}
+	}
+	if grouped {
+		cell = withoutSeparators(cell)
+	}
+	number, err := strconv.ParseFloat(cell, 64)
+	return number, err == nil
 }
 
 // withoutSeparators drops commas that can only be thousands separators. The one
