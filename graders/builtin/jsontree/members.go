@@ -36,11 +36,16 @@ func (p *Parser) sortMembers(object *Value, count int) {
 	}
 }
 
-// sortChildren relinks a container's children in a stable order, using and
-// returning scratch.
+// sortChildren relinks a container's children in order, equal ones as they were
+// written. It uses and returns scratch.
 func sortChildren(parent *Value, scratch []*Value, compare func(a, b *Value) int) []*Value {
 	scratch = parent.appendChildren(scratch[:0])
-	slices.SortStableFunc(scratch, compare)
+	slices.SortFunc(scratch, func(a, b *Value) int {
+		if order := compare(a, b); order != 0 {
+			return order
+		}
+		return a.Index - b.Index
+	})
 	link := &parent.First
 	for _, child := range scratch {
 		*link, link = child, &child.Next

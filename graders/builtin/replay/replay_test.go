@@ -117,6 +117,18 @@ func TestVolatile(t *testing.T) {
 	})
 }
 
+func TestManyIDsInAnyOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	shuffled := func(first rune) string {
+		var list []string
+		for _, i := range random.Perm(600) {
+			list = append(list, fmt.Sprintf(`{"name":"tool%d","input":{"id":%q}}`, i%2, uuid(first+rune(i/2))))
+		}
+		return "[" + strings.Join(list, ",") + "]"
+	}
+	gradertest.Run(t, Graders, "replay", []gradertest.Row{{`{"volatile":"uuid","order":"any"}`, shuffled(0), shuffled(1000), "1"}})
+}
+
 // Calls match in any order just when some choice and order of them matches strictly.
 func TestUnorderedAgreesWithTryingEveryOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))

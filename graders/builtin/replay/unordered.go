@@ -85,12 +85,31 @@ func (g *grader) checkIDs() (decided bool) {
 	} else if g.arguments == "exact" && !slices.ContainsFunc(s.rights, func(c call) bool { return c.arguments == nil }) {
 		g.ids.lesser = g.ids.got
 	}
-	found := g.pairConsistently()
+	found := g.pairGreedily() || g.pairConsistently()
 	g.ids.lesser = nil
 	if !found {
 		g.note = append(appendStep(g.note, &s.lefts[s.stuck]), ": however the calls are paired, an id does not differ consistently"...)
 	}
 	return found || s.pairings <= maxPairings
+}
+
+// pairGreedily gives each left the first right that fits, which mostly works and
+// is far quicker on long transcripts.
+func (g *grader) pairGreedily() bool {
+	s, start := &g.search, len(g.ids.bindings)
+	taken := make([]bool, len(s.rights))
+	for left := range s.lefts {
+		right, bound := 0, len(g.ids.bindings)
+		for ; right < len(taken) && (taken[right] || !g.fit(s.sides(left, right))); right++ {
+			g.ids.unbind(bound)
+		}
+		if right == len(taken) {
+			g.ids.unbind(start)
+			return false
+		}
+		taken[right] = true
+	}
+	return true
 }
 
 // pairConsistently pairs the calls under the ids bound so far. If the pairs

@@ -40,7 +40,6 @@ func newGrader(options *sdk.Options) (sdk.Grader, error) {
 		}
 	}
 	madeUp := sdk.Parse(`{"properties":{"a":{"minimum":2}},"type":"object"}`)
-	english.Sprintf("%v %d", 1.5, 1000) // builds its tables before the snapshot
 	return sdk.Grader{
 		Info:   sdk.Info{NeedsExpected: !shared, IgnoresExpected: shared},
 		Grade:  g.grade,
