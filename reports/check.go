@@ -74,15 +74,19 @@ func (r *Results) checkGate(metric string, gate Gate) error {
 	if part != "" || g.Range.Kind != Bounded {
 		return nil
 	}
-	// A threshold outside the range decides the gate whatever the scores are.
-	for _, rule := range gate.rules() {
-		lo, hi := g.Range.Min, g.Range.Max
-		if gate.MinEffect != nil || gate.Margin != nil {
-			lo, hi = 0, statsgate.Round(hi-lo)
-		}
-		if v := *rule.value; v < lo || v > hi {
-			return key{"gate", metric, rule.name}.errorf("%s = %v is out of reach of scores from %v to %v; write it in the scores' own units, not as a percentage",
-				rule.name, v, g.Range.Min, g.Range.Max)
+	return gate.checkReach(metric, statsgate.Range{Min: g.Range.Min, Max: g.Range.Max})
+}
+
+// checkReach refuses a threshold that would decide the gate whatever the scores are.
+func (g Gate) checkReach(metric string, scores statsgate.Range) error {
+	reach := scores
+	if g.MinEffect != nil || g.Margin != nil {
+		reach = statsgate.Range{Max: statsgate.Round(scores.Max - scores.Min)}
+	}
+	for _, rule := range g.rules() {
+		if v := *rule.value; v < reach.Min || v > reach.Max {
+			return key{"gate", metric, rule.name}.errorf("%s = %v is out of reach of scores from %v to %v; write it in the scores' own units, not as a percentage, or give the grader its true range",
+				rule.name, v, scores.Min, scores.Max)
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gradebox/gradebox/reports/internal/view"
 	"github.com/gradebox/gradebox/statsgate"
 )
 
@@ -80,20 +81,17 @@ func (a *analysis) ungated(arm *ArmReport) (exit int, reason string) {
 	return 0, "There is no gate, and so no verdict. For one, add a second arm, or a gate with at_least or at_most."
 }
 
-func (a *analysis) warnings(report *Report) []Warning {
+func (a *analysis) warnings() []Warning {
 	warnings := []Warning{}
 	warn := func(code, format string, args ...any) {
 		warnings = append(warnings, Warning{code, fmt.Sprintf(format, args...)})
 	}
 	if n := a.counts.Clusters; n > 0 && n < statsgate.MinUnits {
 		warn("few_clusters", "Each cluster counts once, so the intervals rest on only %s. If the cases are independent and you want a breakdown, name the field group, not cluster.",
-			counted(n, "cluster"))
-	}
-	if report.RankedBy != "" {
-		warn("ranking", "Ranks follow the estimates of %s. Candidates were not tested against each other, so beating the baseline does not make one the best.", report.RankedBy)
+			view.CountOf(n, "cluster"))
 	}
 	if all := len(a.results.Cases.Group.Names); all > MaxGroups {
-		warn("groups_omitted", "Only the %s largest of %s are broken down. Every case still counts in the totals.", thousands(MaxGroups), counted(all, "group"))
+		warn("groups_omitted", "Only the %s largest of %s are broken down. Every case still counts in the totals.", view.Count(MaxGroups), view.CountOf(all, "group"))
 	}
 	if a.results.Cases.Val != nil && a.counts.Val == 0 {
 		warn("no_val", "The cases have a split, but none is val, so the train cases decide.")

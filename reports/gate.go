@@ -29,6 +29,15 @@ func (r *Results) GatesInForce() map[string]Gate {
 	return gates
 }
 
+// setGate puts a gate on the metric, whose range may only now be known.
+func (m *metric) setGate(gate Gate) error {
+	m.Gate, m.method = &gate, statsgate.Method(gate.Method)
+	if m.limits == nil || m.Part != "" {
+		return nil
+	}
+	return gate.checkReach(m.Name, *m.limits)
+}
+
 // rule returns the rule of a gated metric.
 func (m *metric) rule() (rule statsgate.Rule) {
 	switch g := m.Gate; {
@@ -113,7 +122,7 @@ func (a *analysis) rank(report *Report) {
 		}
 	}
 	slices.SortFunc(order, func(x, y *ArmReport) int { return cmp.Compare(*merit(x), *merit(y)) })
-	if !m.rule().Below {
+	if m.Better == "higher" && m.Gate.AtMost == nil {
 		slices.Reverse(order)
 	}
 	for i, arm := range order {

@@ -46,7 +46,9 @@ func (r *Results) metrics() ([]*metric, error) {
 		}
 		names = append(names, m.Name)
 		if gate, ok := gates[m.Name]; ok {
-			m.Gate, m.method = &gate, statsgate.Method(gate.Method)
+			if err := m.setGate(gate); err != nil {
+				return nil, err
+			}
 		}
 		m.Reduce = m.reduce.String()
 		if m.limits != nil {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gradebox/gradebox/reports/internal/view"
 	"github.com/gradebox/gradebox/statsgate"
 )
 
@@ -29,7 +30,7 @@ func (j *judgement) reason() string {
 		sentences = append(sentences, j.culprits()...)
 	}
 	if n := j.estimate.LeftOut; n > 0 {
-		sentences = append(sentences, fmt.Sprintf("This leaves out %s for which no arm has this part.", counted(n, "case")))
+		sentences = append(sentences, fmt.Sprintf("This leaves out %s for which no arm has this part.", view.CountOf(n, "case")))
 	}
 	if j.metric.Recorded {
 		sentences = append(sentences, "The scores are recorded, not recomputed.")
@@ -47,15 +48,15 @@ func (j *judgement) finding() string {
 	case j.ground == statsgate.NothingComplete:
 		return fmt.Sprintf("No case is complete, so nothing tells %s: %s.", question, missingResults(e.Missing))
 	case j.ground == statsgate.Identical && j.verdict == statsgate.Culled:
-		return fmt.Sprintf("%s%s is not better than the baseline: their outputs and scores are identical on %s.", on, arm, counted(e.Complete, "case"))
+		return fmt.Sprintf("%s%s is not better than the baseline: their outputs and scores are identical on %s.", on, arm, view.CountOf(e.Complete, "case"))
 	case j.ground == statsgate.Identical:
-		return fmt.Sprintf("%s%s and the baseline have identical outputs and scores on %s. That describes these cases only, with no error guarantee.", on, arm, counted(e.Complete, "case"))
+		return fmt.Sprintf("%s%s and the baseline have identical outputs and scores on %s. That describes these cases only, with no error guarantee.", on, arm, view.CountOf(e.Complete, "case"))
 	case j.verdict == statsgate.Nominated:
 		return fmt.Sprintf("%s%s is %s: %s.", on, arm, claim(j.rule), j.figures())
 	case j.verdict == statsgate.Culled:
 		return fmt.Sprintf("%s%s is %s: %s.", on, arm, j.refutation(), j.figures())
 	case j.verdict == statsgate.Inconclusive && j.ground == statsgate.NoInterval:
-		return fmt.Sprintf("With %s missing there is no interval to tell %s. Supply or regrade what is missing.", counted(e.Missing, "result"), question)
+		return fmt.Sprintf("With %s missing there is no interval to tell %s. Supply or regrade what is missing.", view.CountOf(e.Missing, "result"), question)
 	case j.verdict == statsgate.Inconclusive:
 		return fmt.Sprintf("It is open %s: %s. Supply or regrade what is missing.", question, j.figures())
 	case j.ground == statsgate.TooWide:
@@ -65,7 +66,7 @@ func (j *judgement) finding() string {
 		return fmt.Sprintf("%s%s is %s over clusters, but not over cases: %s, while the plain mean of the cases is %s.",
 			on, arm, claim(j.rule), j.figures(), j.show(e.CaseMean))
 	}
-	return fmt.Sprintf("%s cannot tell %s: %s.", counted(e.Units, j.unit()), question, j.figures())
+	return fmt.Sprintf("%s cannot tell %s: %s.", view.CountOf(e.Units, j.unit()), question, j.figures())
 }
 
 func (a *analysis) overdrawn() string {
@@ -128,12 +129,12 @@ func (j *judgement) figures() string {
 	case e.Method == statsgate.Fixed && e.Missing == 0:
 		return text + " on these cases alone"
 	case e.Method == statsgate.Fixed:
-		return fmt.Sprintf("%s on these cases alone, and could be %s, since %s", text, ends, missingResults(e.Missing))
+		return fmt.Sprintf("%s on the complete cases, and from %s on all, since %s", text, ends, missingResults(e.Missing))
 	case e.Method.Approximate():
 		level = "approximate " + level
 	}
 	if e.Missing > 0 {
-		ends += ", allowing for " + counted(e.Missing, "missing result")
+		ends += ", allowing for " + view.CountOf(e.Missing, "missing result")
 	}
 	return text + " (" + level + ends + ")"
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/gradebox/gradebox/reports/internal/view"
 	"github.com/gradebox/gradebox/statsgate"
 )
 
@@ -18,31 +19,16 @@ const few = 5
 func firstFew(names []string, total int) string {
 	list := strings.Join(names[:min(len(names), few)], ", ")
 	if total > few {
-		return fmt.Sprintf("%s and %s more", list, thousands(total-few))
+		return fmt.Sprintf("%s and %s more", list, view.Count(total-few))
 	}
 	return list
-}
-
-// counted writes "1 case" or "1,319 cases".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return thousands(n) + " " + noun
 }
 
 func missingResults(n int) string {
 	if n == 1 {
 		return "1 result is missing"
 	}
-	return thousands(n) + " results are missing"
-}
-
-func thousands(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", thousands(n/1000), n%1000)
+	return view.Count(n) + " results are missing"
 }
 
 // roundUp keeps two significant digits of a count that is only an estimate.

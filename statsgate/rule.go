@@ -110,7 +110,11 @@ func (r Rule) UnitsToDecide(e Estimate) int {
 	}
 	var needs []int
 	if r.ground(&e, false) != TooWide {
-		needs = append(needs, e.Plan.UnitsForEffect(math.Abs(Round(e.Value)-Round(r.Threshold)), DefaultPower))
+		plan, effect := e.Plan, Round(e.Value)-Round(r.Threshold)
+		if r.Paired && e.Method == Bounded && e.Value*effect > 0 {
+			plan.Span += math.Abs(e.Value) // the imaginary worst unit is that much further away
+		}
+		needs = append(needs, plan.UnitsForEffect(math.Abs(effect), DefaultPower))
 	}
 	if r.HalfWidth > 0 && r.Clears(e.Value) {
 		needs = append(needs, e.Plan.UnitsForHalfWidth(r.HalfWidth))

@@ -167,16 +167,18 @@ func (s *Sample) read(i int, fill, baselineFill float64) (score, baseline float6
 		return score, 0, missing, len(scores)
 	}
 	baseline, gaps := s.reduce(others, baselineFill)
-	return score, baseline, missing + gaps, max(len(scores), len(others))
+	if missing += gaps; len(scores) == 0 || len(others) == 0 {
+		missing = max(missing, 1) // the metric applies to one arm only
+	}
+	return score, baseline, missing, max(len(scores), len(others))
 }
 
 var noBaseline = []float64{0}
 
-// reduce returns a case's score, with fill for each missing repeat. No repeats
-// at all count as one that is missing.
+// reduce returns a case's score, with fill for each missing repeat.
 func (s *Sample) reduce(repeats []float64, fill float64) (score float64, missing int) {
 	if len(repeats) == 0 {
-		return fill, 1
+		return fill, 0
 	}
 	for _, x := range repeats {
 		if math.IsNaN(x) {
