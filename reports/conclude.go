@@ -81,7 +81,7 @@ func (a *analysis) ungated(arm *ArmReport) (exit int, reason string) {
 	return 0, "There is no gate, and so no verdict. For one, add a second arm, or a gate with at_least or at_most."
 }
 
-func (a *analysis) warnings() []Warning {
+func (a *analysis) warnings(report *Report) []Warning {
 	warnings := []Warning{}
 	warn := func(code, format string, args ...any) {
 		warnings = append(warnings, Warning{code, fmt.Sprintf(format, args...)})
@@ -89,6 +89,9 @@ func (a *analysis) warnings() []Warning {
 	if n := a.counts.Clusters; n > 0 && n < statsgate.MinUnits {
 		warn("few_clusters", "Each cluster counts once, so the intervals rest on only %s. If the cases are independent and you want a breakdown, name the field group, not cluster.",
 			view.CountOf(n, "cluster"))
+	}
+	if report.RankedBy != "" {
+		warn("ranking", "Ranks follow the estimates of %s. Candidates were not tested against each other, so beating the baseline does not make one the best.", report.RankedBy)
 	}
 	if all := len(a.results.Cases.Group.Names); all > MaxGroups {
 		warn("groups_omitted", "Only the %s largest of %s are broken down. Every case still counts in the totals.", view.Count(MaxGroups), view.CountOf(all, "group"))

@@ -63,7 +63,7 @@ func TestPinnedReport(t *testing.T) {
 		}
 		r.Cases.Cluster = labelled(r.Cases.Count, func(i int) string { return fmt.Sprint(i * i / 2500) })
 	}
-	if got, want := fmt.Sprintf("%x", hash.Sum(nil)[:12]), "PIN"; got != want {
+	if got, want := fmt.Sprintf("%x", hash.Sum(nil)[:12]), "1f259e5130c7272c16fc1056"; got != want {
 		t.Errorf("report.json hashes to %s, want %s", got, want)
 	}
 }

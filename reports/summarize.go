@@ -105,7 +105,7 @@ func (a *analysis) report() (*Report, error) {
 	}
 	a.rank(report)
 	a.conclude(report)
-	report.Warnings = a.warnings()
+	report.Warnings = a.warnings(report)
 	return report, nil
 }
 

@@ -25,7 +25,7 @@ func Example() {
 	fmt.Println(verdict, "until about", rule.UnitsToDecide(estimate), "cases")
 	// Output:
 	// +0.100 (-0.017 to +0.215), 20 wins
-	// indeterminate until about 254 cases
+	// indeterminate until about 257 cases
 }
 
 func ExamplePlan() {

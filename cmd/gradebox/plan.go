@@ -113,7 +113,8 @@ func planFromCampaign(c *cli.Context, target plan.Target) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plan.FromResults(results, c.String("metric"), target)
+	p, err := plan.FromResults(results, c.String("metric"), target)
+	return p, loaded.Locate(err)
 }
 
 func planFromGuess(c *cli.Context, target plan.Target) (*plan.Plan, error) {

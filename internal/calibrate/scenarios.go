@@ -20,6 +20,7 @@ type campaign struct {
 	candidates [][]float64
 	effects    []float64
 	clusters   []int32
+	lengths    []float64 // if set, the metric is a corpus ratio: scores weighted by length
 }
 
 var scenarios = []scenario{
@@ -31,6 +32,7 @@ var scenarios = []scenario{
 	{name: "unequal clusters", draw: unequalClusters},
 	{name: "20 candidates", draw: passRate(0.9), candidates: 19},
 	{name: "half the losses go missing", draw: missingLosses},
+	{name: "corpus ratio, uneven lengths", draw: unevenLengths},
 	{name: "unbounded, log-normal", draw: logNormal, unbounded: true},
 	{name: "unbounded, rare zeros", draw: rareZeros, unbounded: true},
 }
@@ -102,6 +104,15 @@ func missingLosses(rng *rand.Rand, c *campaign) {
 		if score < c.baseline[i] && rng.IntN(2) == 0 {
 			c.candidates[0][i] = math.NaN()
 		}
+	}
+}
+
+// unevenLengths is rareZeros as a corpus metric, on cases of length 1 to 100.
+func unevenLengths(rng *rand.Rand, c *campaign) {
+	rareZeros(rng, c)
+	c.lengths = c.lengths[:0]
+	for range c.baseline {
+		c.lengths = append(c.lengths, math.Floor(math.Pow(101, rng.Float64())))
 	}
 }
 

@@ -78,9 +78,7 @@ func (c *cell) simulate(trials int, lead float64) (total shares) {
 		c.scenario.draw(rng, data)
 		var trial shares
 		for _, scores := range judged {
-			sample := statsgate.Sample{Cases: c.cases, Scores: statsgate.Each(scores), Baseline: statsgate.Each(data.baseline), Range: limits, Clusters: data.clusters}
-			estimate, _ := sample.Estimate("", tail)
-			if verdict, _ := rule.Judge(estimate, false); verdict == statsgate.Nominated {
+			if verdict, _ := rule.Judge(data.estimate(scores, limits, tail), false); verdict == statsgate.Nominated {
 				trial.ours = 1
 			}
 			if rule.Clears(test.lower(scores, data.baseline)) {
@@ -94,6 +92,23 @@ func (c *cell) simulate(trials int, lead float64) (total shares) {
 	}
 	n := float64(trials)
 	return shares{total.ours / n, total.student / n, total.equal / n}
+}
+
+// estimate compares a candidate's scores with the baseline's by the default method.
+func (c *campaign) estimate(scores []float64, limits *statsgate.Range, tail float64) statsgate.Estimate {
+	if c.lengths == nil {
+		e, _ := statsgate.Sample{Cases: len(scores), Scores: statsgate.Each(scores), Baseline: statsgate.Each(c.baseline),
+			Range: limits, Clusters: c.clusters}.Estimate("", tail)
+		return e
+	}
+	counts := func(scores []float64) statsgate.Counts {
+		return func(i int, sum []float64) int {
+			sum[0], sum[1] = sum[0]+scores[i]*c.lengths[i], sum[1]+c.lengths[i]
+			return 0
+		}
+	}
+	return statsgate.Corpus{Cases: len(scores), Formula: statsgate.Ratio, Width: 2,
+		Counts: counts(scores), Baseline: counts(c.baseline), Range: limits}.Estimate("", tail)
 }
 
 // A tTest is the paired t test as a script would run it: on any number of
