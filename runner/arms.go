@@ -17,6 +17,8 @@ import (
 // which is the fast way through the spool. A slot is case*repeats + repeat.
 type armTable struct {
 	name     string
+	program  *program // nil unless the outputs are made here
+	unread   bool     // left out by Options.Unread
 	repeats  int
 	refs     []spool.Ref // by record
 	end      spool.Ref

@@ -24,6 +24,7 @@ type caseTable struct {
 type caseColumn struct {
 	name      string
 	needed    bool        // some record must have it
+	ungraded  bool        // only programs read it, so it is no part of what is measured
 	seen      bool        // some record has it, if only as null
 	fromCases bool        // that record is in [[cases]]
 	refs      []spool.Ref // by case; zero, or past the end, where the case has none

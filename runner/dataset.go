@@ -18,7 +18,7 @@ import (
 	"github.com/gradebox/gradebox/runner/internal/spool"
 )
 
-// Options say how to do the work. None of them changes a result.
+// Options say how to do the work. Only Unread changes a result.
 type Options struct {
 	// Jobs is the most workers to use; zero means one for each core.
 	Jobs int
@@ -28,6 +28,9 @@ type Options struct {
 	// Ceiling is the most that a packed campaign may ask for. Its zero caps are
 	// those of [DefaultCeiling].
 	Ceiling campaign.Limits
+	// Unread says which arms to leave out, for a look at the cases or the
+	// fingerprint before those arms exist. They have no digest and no rows.
+	Unread func(arm int) bool
 	// Stdin is what the path "-" reads.
 	Stdin io.Reader
 	// Progress is told how many rows have been graded, and of how many.
@@ -59,6 +62,7 @@ type Dataset struct {
 	arms        []*armTable
 	armFields   []string // the fields that each record in records holds, sorted
 	records     *spool.Spool
+	needsInput  bool // for something other than a grader
 	fingerprint string
 }
 
@@ -69,7 +73,13 @@ const (
 )
 
 // Open loads a campaign's graders and reads all of its records.
-func Open(ctx context.Context, c *campaign.Campaign, options Options) (_ *Dataset, err error) {
+func Open(ctx context.Context, c *campaign.Campaign, options Options) (*Dataset, error) {
+	// The settings are checked before the records are read, and again once the repeats are known.
+	return open(ctx, c, options, (*Dataset).loadGraders, (*Dataset).loadPrograms, (*Dataset).checkSettings,
+		(*Dataset).join, (*Dataset).checkSettings, (*Dataset).runPrograms, (*Dataset).identify)
+}
+
+func open(ctx context.Context, c *campaign.Campaign, options Options, steps ...func(*Dataset, context.Context) error) (_ *Dataset, err error) {
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
@@ -84,12 +94,11 @@ func Open(ctx context.Context, c *campaign.Campaign, options Options) (_ *Datase
 			_ = d.Close()
 		}
 	}()
-	for _, arm := range c.Arms {
-		d.arms = append(d.arms, &armTable{name: arm.Name})
+	for i, arm := range c.Arms {
+		d.arms = append(d.arms, &armTable{name: arm.Name, unread: options.Unread != nil && options.Unread(i)})
 	}
-	// The settings are checked before the records are read, and again once the repeats are known.
-	for _, step := range []func(context.Context) error{d.loadGraders, d.checkSettings, d.join, d.checkSettings, d.identify} {
-		if err := step(ctx); err != nil {
+	for _, step := range steps {
+		if err := step(d, ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -105,6 +114,11 @@ func (d *Dataset) Close() error {
 	err := errors.Join(d.cases.values.Close(), d.records.Close())
 	for _, g := range d.graders {
 		err = errors.Join(err, g.Close())
+	}
+	for _, arm := range d.arms {
+		if arm.program != nil {
+			err = errors.Join(err, arm.program.Close())
+		}
 	}
 	return err
 }

@@ -33,6 +33,7 @@ type request struct {
 	at      campaign.Key
 	source  campaign.Source
 	spec    source.Spec
+	stored  bool          // the incumbent, whose ids may once have been positions
 	repeat  int           // where the repeat is among the fields, or 0
 	columns []*caseColumn // for each field, the column that it fills, if any
 	outputs []int         // where each of the dataset's armFields is
@@ -82,6 +83,11 @@ func (j *join) planColumns() {
 			}
 		}
 	}
+	if j.needsInput {
+		ungraded := j.cases.find("input") == nil
+		column := j.cases.column("input")
+		column.needed, column.ungraded = true, ungraded
+	}
 }
 
 // placeFields decides, once the cases are read, where each grader's fields come
@@ -121,6 +127,7 @@ func (j *join) casesRequest(i int) *request {
 func (j *join) armRequest(i int) *request {
 	arm := j.Campaign.Arms[i]
 	r := j.newRequest(campaign.Key{"arm", i}, arm.Source)
+	r.stored = arm.Incumbent
 	if j.path(arm.Source, "repeat") != "#" {
 		r.repeat = j.ask(r, "repeat", nil)
 		r.spec.Fields[r.repeat].IfNamed = arm.Repeats <= 1

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gradebox/gradebox/reports"
+	"github.com/gradebox/gradebox/runner/campaign"
 )
 
 // renderings are the files made from the report.
@@ -53,6 +54,24 @@ func TakeFolder(dir string) (*Folder, error) {
 		}
 	}
 	return f, nil
+}
+
+// TakeFolderFor is [TakeFolder], unless that would remove a file that the campaign reads.
+func TakeFolderFor(c *campaign.Campaign, dir string) (*Folder, error) {
+	sources := c.Cases
+	for _, arm := range c.Arms {
+		sources = append(sources[:len(sources):len(sources)], arm.Source)
+	}
+	in := &inputs{before: map[string]fs.FileInfo{}}
+	for _, source := range sources {
+		_, _ = in.add(c, nil, source) // a source that is not there is refused later, once the old verdict is gone
+	}
+	for _, name := range folderFiles {
+		if path := filepath.Join(dir, name); in.includes(path) {
+			return nil, fmt.Errorf("%s is an input, and the run would overwrite it; choose another folder with --out", path)
+		}
+	}
+	return TakeFolder(dir)
 }
 
 // Close drops any file that was not published, and releases the folder.

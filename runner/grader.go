@@ -67,7 +67,7 @@ func (d *Dataset) loadGrader(ctx context.Context, i int) (_ *grader, err error) 
 	if g.limits, err = d.limits(append(g.at, "limits"), settings.Limits); err != nil {
 		return nil, err
 	}
-	spec := graders.Spec{Use: settings.Use, Dir: c.Dir, Options: g.options, Include: settings.Include, Limits: g.limits}
+	spec := graders.Spec{Use: settings.Use, Dir: c.Dir, Options: g.options, Include: settings.Include, Limits: g.limits, Confined: c.Packed != nil}
 	if g.Grader, err = graders.Load(ctx, spec); err != nil {
 		return nil, c.Errorf(append(g.at, blamedKey(settings, err)...), "%w", err)
 	}

@@ -97,9 +97,11 @@ func (d *Dataset) identify(ctx context.Context) error {
 		}
 	}
 	for _, arm := range d.arms {
-		arm.digest = identifier("gradebox arm\nrepeats %d\ntrain %s\nval %s\n", arm.repeats, arm.halves.train, arm.halves.val)
+		if !arm.unread {
+			arm.digest = identifier("gradebox arm\nrepeats %d\ntrain %s\nval %s\n", arm.repeats, arm.halves.train, arm.halves.val)
+		}
 	}
-	settings, err := d.settings()
+	settings, err := canonical(d.settings())
 	d.fingerprint = identifier("gradebox campaign\nsettings %s\ntrain %s\nval %s\n", settings, d.cases.halves.train, d.cases.halves.val)
 	return err
 }
@@ -114,8 +116,8 @@ func (d *Dataset) hashCases() error {
 	for i := range d.cases.Count {
 		entry = appendSized(entry[:0], d.cases.ID(i))
 		for _, column := range d.cases.columns {
-			if column.name == "split" {
-				continue // the half says it
+			if column.name == "split" || column.ungraded { // the half says the split
+				continue
 			}
 			value, err := column.value(reader, i)
 			if err != nil {
@@ -163,10 +165,17 @@ func (d *Dataset) hashArm(ctx context.Context, arm *armTable, sums [][sha256.Siz
 	return err
 }
 
-// settings returns, as canonical JSON, all but the cases that the fingerprint
-// covers. Stored bundles depend on every key here.
-func (d *Dataset) settings() ([]byte, error) {
-	var list []any
+// settings is all that the fingerprint covers but the cases. Stored bundles
+// depend on every key here.
+type settings struct {
+	Engine  int                     `json:"engine"`
+	Graders []map[string]any        `json:"graders"`
+	Gates   map[string]reports.Gate `json:"gates"`
+	Stats   reports.Stats           `json:"stats"`
+}
+
+func (d *Dataset) settings() settings {
+	var list []map[string]any
 	for _, g := range d.graders {
 		var bounds any // undeclared
 		switch scale := g.scale.Range; scale.Kind {
@@ -182,11 +191,44 @@ func (d *Dataset) settings() ([]byte, error) {
 			"memory": g.limits.Memory, "fuel": g.limits.Fuel,
 		})
 	}
-	settings := map[string]any{"engine": graders.Engine, "graders": list, "gates": d.Campaign.Gates, "stats": d.Campaign.Stats.WithDefaults()}
-	text, err := json.Marshal(settings)
+	return settings{graders.Engine, list, d.Campaign.Gates, d.Campaign.Stats.WithDefaults()}
+}
+
+func canonical(value any) ([]byte, error) {
+	text, err := json.Marshal(value)
 	if err != nil {
 		return nil, err
 	}
-	value, err := canon.Parse(text)
-	return value.Data, err
+	parsed, err := canon.Parse(text)
+	return parsed.Data, err
+}
+
+// Measured breaks the fingerprint down, so that two can be told apart. Its keys
+// name the parts in plain words, and its values change when they do.
+func (d *Dataset) Measured() (map[string]string, error) {
+	s := d.settings()
+	parts := map[string]any{"the cases": []string{d.cases.halves.train, d.cases.halves.val}, "the engine": s.Engine, "[stats]": s.Stats}
+	for i, grader := range s.Graders {
+		parts[fmt.Sprintf("grader %q", grader["name"])] = []any{i, grader}
+	}
+	for metric, gate := range s.Gates {
+		parts[fmt.Sprintf("gate %q", metric)] = gate
+	}
+	hashes := map[string]string{}
+	for name, part := range parts {
+		text, err := canonical(part)
+		if err != nil {
+			return nil, err
+		}
+		hashes[name] = identifier("%s", text)
+	}
+	return hashes, nil
+}
+
+// Deciding identifies the cases that decide, and an arm's outputs on them.
+func (d *Dataset) Deciding(arm int) (cases, outputs string) {
+	if d.cases.Val != nil {
+		return d.cases.halves.val, d.arms[arm].halves.val
+	}
+	return d.cases.halves.train, d.arms[arm].halves.train
 }

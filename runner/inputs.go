@@ -17,7 +17,8 @@ type inputs struct {
 	before      map[string]os.FileInfo
 }
 
-func findInputs(c *campaign.Campaign) (*inputs, error) {
+func (d *Dataset) findInputs() (*inputs, error) {
+	c := d.Campaign
 	in := &inputs{before: map[string]os.FileInfo{}}
 	for i, cases := range c.Cases {
 		files, err := in.add(c, campaign.Key{"cases", i, "path"}, cases)
@@ -27,8 +28,12 @@ func findInputs(c *campaign.Campaign) (*inputs, error) {
 		in.cases = append(in.cases, files)
 	}
 	for i, arm := range c.Arms {
-		if arm.Incumbent {
+		if d.arms[i].unread {
+			arm.Path = ""
+		} else if arm.Path == "" && arm.Program == "" {
 			return nil, c.Errorf(campaign.Key{"arm", i, "incumbent"}, "there is no incumbent until the campaign is sealed; give this arm a path, and run `gradebox seal`")
+		} else if _, err := os.Stat(c.Path(arm.Path)); err != nil && len(arm.Command) > 0 {
+			return nil, c.Errorf(campaign.Key{"arm", i, "path"}, "arm %q has not been recorded; run `gradebox record` with --arm %[1]q", arm.Name)
 		}
 		files, err := in.add(c, campaign.Key{"arm", i, "path"}, arm.Source)
 		if err != nil {
@@ -61,10 +66,14 @@ func (in *inputs) add(c *campaign.Campaign, at campaign.Key, from campaign.Sourc
 	return files, nil
 }
 
-// oneFile reports whether every source reads the same files.
-func (in *inputs) oneFile() bool {
-	sources := slices.DeleteFunc(slices.Concat(in.cases, in.arms), func(files []string) bool { return files == nil })
-	return len(slices.CompactFunc(sources, slices.Equal)) == 1
+// oneFile reports whether every source but the incumbent reads the same files.
+func (in *inputs) oneFile(c *campaign.Campaign) bool {
+	arms := in.arms
+	if c.Arms[0].Incumbent && len(arms) > 1 {
+		arms = arms[1:]
+	}
+	sources := slices.DeleteFunc(slices.Concat(in.cases, arms), func(files []string) bool { return files == nil })
+	return len(slices.CompactFunc(sources, slices.Equal)) <= 1
 }
 
 // checkUnchanged keeps two arms from seeing two versions of their files.
@@ -90,4 +99,10 @@ func (in *inputs) includes(path string) bool {
 		}
 	}
 	return false
+}
+
+// Exists reports whether an arm has files to read.
+func Exists(c *campaign.Campaign, arm int) bool {
+	files, err := (&inputs{before: map[string]os.FileInfo{}}).add(c, nil, c.Arms[arm].Source)
+	return err == nil && len(files) > 0
 }

@@ -51,9 +51,10 @@ func (d *Dataset) join(ctx context.Context) (err error) {
 	j := &join{Dataset: d, caseReader: d.cases.values.Reader(), scratch: make([]canon.Value, 0, 8)}
 	j.reader.Jobs, j.reader.Stdin = d.options.Jobs, d.options.Stdin
 	defer j.reader.Close()
-	if j.inputs, err = findInputs(c); err != nil {
+	if j.inputs, err = d.findInputs(); err != nil {
 		return err
 	}
+	j.alignTexts()
 	j.planColumns()
 	for i := range c.Cases {
 		if err := j.readCases(ctx, j.casesRequest(i)); err != nil {
@@ -65,7 +66,7 @@ func (d *Dataset) join(ctx context.Context) (err error) {
 		return err
 	}
 	for i, arm := range c.Arms {
-		if arm.Path == "" {
+		if arm.Path == "" || d.arms[i].unread {
 			continue
 		}
 		if err := j.readArm(ctx, j.armRequest(i), d.arms[i]); err != nil {
@@ -77,11 +78,29 @@ func (d *Dataset) join(ctx context.Context) (err error) {
 	}
 	renumbered := j.sortCases()
 	for i, arm := range d.arms {
+		if arm.unread {
+			continue
+		}
 		if err := j.placeRecords(i, arm, renumbered); err != nil {
 			return err
 		}
 	}
 	return j.labelCases()
+}
+
+// alignTexts shows the reader every source, as only the other files can tell
+// whether a blank line at the end of plain text is an output.
+func (j *join) alignTexts() {
+	var specs []source.Spec
+	for _, cases := range j.Campaign.Cases {
+		specs = append(specs, j.newRequest(campaign.Key{"cases"}, cases).spec)
+	}
+	for i, arm := range j.Campaign.Arms {
+		if len(j.inputs.arms[i]) > 0 {
+			specs = append(specs, j.newRequest(campaign.Key{"arm"}, arm.Source).spec)
+		}
+	}
+	j.reader.Align(specs)
 }
 
 func (j *join) checkCaseCount() error {

@@ -68,7 +68,7 @@ func (j *join) checkPositions(last *scan) error {
 		if s.withoutID == nil {
 			continue
 		}
-		alone := !slices.ContainsFunc(j.scans, func(other *scan) bool { return !other.positional() })
+		alone := !slices.ContainsFunc(j.scans, func(other *scan) bool { return !other.positional() && !other.stored })
 		repeated := j.path(s.source, "repeat") != "" && !s.spec.Cases
 		switch {
 		case s.Text && !alone:
@@ -76,7 +76,7 @@ func (j *join) checkPositions(last *scan) error {
 		case s.Text:
 		case s.Seen[0]:
 			return j.errorAt(*s.withoutID, "the id is empty; give each record one, or join by position with [fields] id = \"#\"")
-		case !alone || repeated || !j.inputs.oneFile() || s.spec.Fields[0].Path != "":
+		case !alone || repeated || !j.inputs.oneFile(j.Campaign) || s.spec.Fields[0].Path != "":
 			return fmt.Errorf("%w\nIf the records have no ids and are in the same order in every file, join them by position: id = \"#\"", s.NotFound(0))
 		}
 	}
@@ -121,7 +121,7 @@ func (j *join) checkArmsDiffer() error {
 	selections := make([]selection, len(j.arms))
 	for i, arm := range j.Campaign.Arms {
 		files := j.inputs.arms[i]
-		if len(files) == 0 {
+		if len(files) == 0 || len(j.graders) == 0 {
 			continue
 		}
 		this := selection{files, campaign.Source{Records: arm.Records, Where: arm.Where, Fields: map[string]string{}}}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"time"
 
 	"github.com/gradebox/gradebox/reports"
@@ -26,8 +25,9 @@ type Job struct {
 	Merge []string
 	// Admit may refuse the campaign once it is read, before any grading.
 	Admit func(*Dataset) error
-	// Book is given the report before it is published, and may stop that.
-	Book func(*Outcome) error
+	// Book wraps the step that makes the outcome's report, which is published
+	// only if Book succeeds.
+	Book func(outcome *Outcome, summarize func() error) error
 }
 
 // An Outcome is a finished run. Close it to free the records behind its results.
@@ -41,10 +41,7 @@ type Outcome struct {
 // Run reads, grades and summarises a campaign, and writes its reports.
 func Run(ctx context.Context, c *campaign.Campaign, job Job) (_ *Outcome, err error) {
 	job.Out = cmp.Or(job.Out, "gradebox-out")
-	if err := checkNoInputIn(job.Out, c); err != nil {
-		return nil, err
-	}
-	folder, err := TakeFolder(job.Out)
+	folder, err := TakeFolderFor(c, job.Out)
 	if err != nil {
 		return nil, err
 	}
@@ -85,37 +82,20 @@ func (d *Dataset) finish(ctx context.Context, job Job, folder *Folder, log *runL
 	}
 	log.lap("grade")
 	outcome := &Outcome{Dataset: d, Rows: g.results, Graded: g.done}
-	if job.Shard.Count == 0 {
-		if outcome.Report, err = folder.Prepare(g.results); err != nil {
-			return nil, err
+	summarize := func() (err error) {
+		if job.Shard.Count == 0 {
+			outcome.Report, err = folder.Prepare(g.results)
+			log.lap("report")
 		}
-		log.lap("report")
+		return cmp.Or(err, log.write(folder, outcome), ctx.Err())
 	}
-	if err := cmp.Or(log.write(folder, outcome), ctx.Err()); err != nil {
+	if job.Book != nil && job.Shard.Count == 0 {
+		err = job.Book(outcome, summarize)
+	} else {
+		err = summarize()
+	}
+	if err != nil {
 		return nil, err
 	}
-	if job.Book != nil && outcome.Report != nil {
-		if err := job.Book(outcome); err != nil {
-			return nil, err
-		}
-	}
 	return outcome, folder.Publish()
-}
-
-// checkNoInputIn keeps a run from overwriting a file that it is to read.
-func checkNoInputIn(dir string, c *campaign.Campaign) error {
-	sources := c.Cases
-	for _, arm := range c.Arms {
-		sources = append(sources[:len(sources):len(sources)], arm.Source)
-	}
-	in := &inputs{before: map[string]fs.FileInfo{}}
-	for _, source := range sources {
-		_, _ = in.add(c, nil, source) // a source that is not there is refused later, once the old verdict is gone
-	}
-	for _, name := range folderFiles {
-		if path := filepath.Join(dir, name); in.includes(path) {
-			return fmt.Errorf("%s is an input, and the run would overwrite it; choose another folder with --out", path)
-		}
-	}
-	return nil
 }

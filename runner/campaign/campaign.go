@@ -52,7 +52,8 @@ type Arm struct {
 	Source
 	// Repeats, unless zero, is how many records each case should have.
 	Repeats int `toml:"repeats,omitzero"`
-	// Incumbent takes the outputs that a sealed campaign keeps, in place of Path.
+	// Incumbent takes the outputs that a sealed campaign keeps. Path, if given,
+	// serves until then.
 	Incumbent bool `toml:"incumbent,omitempty"`
 	// Program makes the outputs in the sandbox, in place of Path.
 	Program string   `toml:"program,omitempty"`

@@ -27,7 +27,7 @@ repeats = 2
 
 [[arm]]
 name = "next"
-path = "next/*.jsonl"
+path = "next.jsonl"
 command = [
   "agent", # [[[
   """--prompt={ "a" }""",
@@ -129,7 +129,7 @@ func TestFaultsNameTheirLineAndFix(t *testing.T) {
 		{`[0, 5.5]`, `[5, 0]`, `c.toml:31: range: write the lowest and highest`},
 		{`"lower"`, `"less"`, `c.toml:32: better is "less"`},
 		{`name = "next"`, `name = "prod"`, `c.toml:17: a second arm is named "prod"`},
-		{`path = "next/*.jsonl"`, ``, `c.toml:16: an arm needs exactly one of path`},
+		{`path = "next.jsonl"`, ``, `c.toml:16: this arm has no outputs`},
 		{`expected = "answer"`, `expectd = "answer"`, `c.toml:9: nothing uses a field named "expectd"; did you mean "expected"?`},
 		{`case_count = 3`, "x = " + strings.Repeat("[", 100_000), `c.toml:2: nested more than`},
 		{`case_count = 3`, strings.Repeat("a.", 100_000) + "b = 1", `c.toml:2: nested more than`},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/gradebox/gradebox/graders/spell"
 	"github.com/gradebox/gradebox/reports"
@@ -56,16 +57,14 @@ func (c *Campaign) checkArms() error {
 	names := map[string]bool{}
 	for i := range c.Arms {
 		arm, at := &c.Arms[i], Key{"arm", i}
-		origins := 0
-		for _, given := range []bool{arm.Path != "", arm.Program != "", arm.Incumbent} {
-			if given {
-				origins++
-			}
-		}
 		readsFile := arm.Format != "" || arm.Records != "" || len(arm.Where)+len(arm.Fields) > 0
 		switch {
-		case origins != 1:
-			return c.Errorf(at, "an arm needs exactly one of path, program and incumbent; for recorded outputs, write path = \"outputs.jsonl\"")
+		case arm.Path == "" && arm.Program == "" && !arm.Incumbent:
+			return c.Errorf(at, "this arm has no outputs; add path = \"outputs.jsonl\"")
+		case arm.Path != "" && arm.Program != "":
+			return c.Errorf(at, "an arm has either a path or a program; remove one")
+		case arm.Incumbent && i > 0:
+			return c.Errorf(at.with("incumbent"), "the incumbent is the baseline; make this the first arm")
 		case arm.Path == "" && (readsFile || arm.Repeats > 0 || len(arm.Command) > 0):
 			return c.Errorf(at, "format, records, where, fields, repeats and command need a path; remove them from this arm")
 		case arm.GitRef != "" && len(arm.Command) == 0:
@@ -76,10 +75,33 @@ func (c *Campaign) checkArms() error {
 			arm.Name = cmp.Or(arm.Name, "incumbent")
 		}
 		arm.Name = cmp.Or(arm.Name, Stem(arm.Path+arm.Program))
+		if err := c.checkCommand(at, arm); err != nil {
+			return err
+		}
 		if err := c.checkName(at, arm.Name, names); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// checkCommand points an arm that has a command at the keys that recording
+// writes, whatever [fields] says of the other sources.
+func (c *Campaign) checkCommand(at Key, arm *Arm) error {
+	if len(arm.Command) == 0 {
+		return nil
+	}
+	if !strings.HasSuffix(arm.Path, ".jsonl") || strings.ContainsAny(arm.Path, "*?") || arm.Records != "" || len(arm.Where) > 0 {
+		return c.Errorf(at.with("path"), "an arm with a command is recorded into one plain .jsonl file; name one, with no records or where")
+	}
+	fields := map[string]string{"id": "id", "output": "output", "repeat": "repeat"}
+	for name, path := range arm.Fields {
+		if key := fields[name]; key != "" && key != path {
+			return c.Errorf(at.with("fields", name), "recording writes the field %q under that very key; remove this path", name)
+		}
+		fields[name] = path
+	}
+	arm.Fields = fields
 	return nil
 }
 
