@@ -89,7 +89,7 @@ func compare(c *cli.Context) error {
 			return err
 		}
 	}
-	return runJob(c, built, runner.Job{})
+	return withOptions(c, func(options runner.Options) error { return runJob(c, built, jobOf(c, options)) })
 }
 
 func saveCampaign(built *campaign.Campaign, path string) error {

@@ -2,13 +2,16 @@ package main
 
 import (
 	"encoding"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gradebox/gradebox/internal/lineage"
 	"github.com/gradebox/gradebox/runner"
+	"github.com/gradebox/gradebox/runner/campaign"
 )
 
 func jsonFlag() cli.Flag {
@@ -50,6 +53,41 @@ func runnerOptions(c *cli.Context) (runner.Options, error) {
 		textFlag(c, "allow-memory", &options.Ceiling.Memory),
 		textFlag(c, "allow-timeout", &options.Ceiling.Timeout),
 	)
+}
+
+// withCampaign makes the action of a command whose first argument is a campaign.
+// It takes from least to most arguments, as wantArgs counts them.
+func withCampaign(least, most int, action func(*cli.Context, *campaign.Campaign, runner.Options) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if err := wantArgs(c, least, most); err != nil {
+			return err
+		}
+		loaded, err := lineage.Load(c.Args().First())
+		if err != nil {
+			return err
+		}
+		return withOptions(c, func(options runner.Options) error { return action(c, loaded, options) })
+	}
+}
+
+// withOptions does some work with the command's options, showing its progress.
+func withOptions(c *cli.Context, work func(runner.Options) error) error {
+	options, err := runnerOptions(c)
+	if err != nil {
+		return err
+	}
+	var finish func()
+	options.Progress, finish = showProgress(c)
+	defer finish()
+	return work(options)
+}
+
+// printJSON prints a command's one JSON document.
+func printJSON(c *cli.Context, document any) error {
+	encoder := json.NewEncoder(c.App.Writer)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(document)
 }
 
 // textFlag parses a string flag into value, if it was given.

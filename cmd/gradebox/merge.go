@@ -21,16 +21,11 @@ Example:
 
 ` + verdictExitCodes + ": a gap, a conflict, another fingerprint",
 		Flags: slices.Concat([]cli.Flag{outFlag(), jsonFlag()}, gradingFlags(), ceilingFlags()),
-		Action: func(c *cli.Context) error {
-			if err := wantArgs(c, 2, -1); err != nil {
-				return err
-			}
-			loaded, err := campaign.Load(c.Args().First())
-			if err != nil {
-				return err
-			}
-			note(c, "note: merge trusts the shards' scores; only `gradebox run` and `gradebox inspect` grade")
-			return runJob(c, loaded, runner.Job{Merge: c.Args().Tail()})
-		},
+		Action: withCampaign(2, -1, func(c *cli.Context, loaded *campaign.Campaign, options runner.Options) error {
+			note(c, "note: merge trusts the shards' scores, and grades nothing")
+			job := jobOf(c, options)
+			job.Merge = c.Args().Tail()
+			return runJob(c, loaded, job)
+		}),
 	})
 }

@@ -13,6 +13,9 @@ import (
 
 	"github.com/gradebox/gradebox/bundlefmt"
 	"github.com/gradebox/gradebox/internal/bundle"
+	"github.com/gradebox/gradebox/internal/lineage"
+	"github.com/gradebox/gradebox/internal/record"
+	"github.com/gradebox/gradebox/runner"
 	"github.com/gradebox/gradebox/runner/campaign"
 )
 
@@ -58,7 +61,10 @@ func pack(c *cli.Context) (err error) {
 			return fmt.Errorf("--sign %s: %w", c.String("sign"), err)
 		}
 	}
-	loaded, err := campaign.Load(c.Args().First())
+	loaded, err := lineage.Load(c.Args().First())
+	if err == nil {
+		err = addLineage(&options, loaded)
+	}
 	if err != nil {
 		return err
 	}
@@ -69,6 +75,24 @@ func pack(c *cli.Context) (err error) {
 		return bundleError(err)
 	}
 	return printPacked(c, packed)
+}
+
+// addLineage has a bundle carry its arms' patches, commits and ledger rows.
+func addLineage(options *bundle.PackOptions, loaded *campaign.Campaign) error {
+	patches, commits, err := record.Patches(loaded)
+	options.Provenance.Commits = commits
+	options.Admit = func(d *runner.Dataset) (map[string][]byte, error) {
+		members := map[string][]byte{}
+		for name, patch := range patches {
+			members[bundle.AttachmentsDir+name] = patch
+		}
+		rows, err := lineage.RowsFor(d)
+		if rows != nil {
+			members[bundle.LineagePath] = rows
+		}
+		return members, err
+	}
+	return err
 }
 
 func printPacked(c *cli.Context, packed *bundle.Packed) error {

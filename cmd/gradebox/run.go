@@ -1,12 +1,12 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gradebox/gradebox/internal/lineage"
 	"github.com/gradebox/gradebox/runner"
 	"github.com/gradebox/gradebox/runner/campaign"
 )
@@ -31,20 +31,13 @@ Example:
 			outFlag(), jsonFlag(), freshFlag(),
 			&cli.StringFlag{Name: "shard", Usage: "grade only part `I/N` of the cases, from 0/N, for merge"},
 		}, gradingFlags(), ceilingFlags()),
-		Action: func(c *cli.Context) error {
-			if err := wantArgs(c, 1, 1); err != nil {
-				return err
-			}
-			var job runner.Job
+		Action: withCampaign(1, 1, func(c *cli.Context, loaded *campaign.Campaign, options runner.Options) error {
+			job := jobOf(c, options)
 			if err := textFlag(c, "shard", &job.Shard); err != nil {
 				return err
 			}
-			loaded, err := campaign.Load(c.Args().First())
-			if err != nil {
-				return err
-			}
 			return runJob(c, loaded, job)
-		},
+		}),
 	})
 }
 
@@ -52,23 +45,20 @@ func freshFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "fresh", Usage: "grade everything again, whatever --out has saved", DisableDefaultText: true}
 }
 
-// runJob runs a campaign as the command's flags say, and prints the outcome.
-func runJob(c *cli.Context, loaded *campaign.Campaign, job runner.Job) (err error) {
-	if job.Options, err = runnerOptions(c); err != nil {
-		return err
-	}
-	job.Out, job.Fresh = c.String("out"), c.Bool("fresh")
-	var finish func()
-	job.Progress, finish = showProgress(c)
-	outcome, err := runner.Run(c.Context, loaded, job)
-	finish()
+func jobOf(c *cli.Context, options runner.Options) runner.Job {
+	return runner.Job{Options: options, Out: c.String("out"), Fresh: c.Bool("fresh")}
+}
+
+// runJob runs a campaign, and prints the outcome.
+func runJob(c *cli.Context, loaded *campaign.Campaign, job runner.Job) error {
+	outcome, err := lineage.Run(c.Context, loaded, job)
 	if err != nil {
 		return err
 	}
 	defer outcome.Close()
 	switch {
 	case outcome.Report == nil && c.Bool("json"):
-		return json.NewEncoder(c.App.Writer).Encode(map[string]any{"shard": job.Shard, "fingerprint": outcome.Fingerprint(), "graded": outcome.Graded})
+		return printJSON(c, map[string]any{"shard": job.Shard, "fingerprint": outcome.Fingerprint(), "graded": outcome.Graded})
 	case outcome.Report == nil:
 		_, err = fmt.Fprintf(c.App.Writer, "Shard %s is done, with %d rows graded now. Join the shards with `gradebox merge`.\n", c.String("shard"), outcome.Graded)
 		return err
