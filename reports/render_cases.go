@@ -77,9 +77,7 @@ func (s *caseSearch) all(yield func(view.Case) bool) {
 				s.tally.OverLimit++
 			default:
 				for _, c := range s.describe(j, caseIndex, outcome) {
-					if s.Format == "jsonl" || s.Format == "csv" {
-						j.spellNames(&c)
-					}
+					s.rename(j, &c)
 					if s.err = j.addTexts(&c, caseIndex); s.err != nil || !yield(c) {
 						return
 					}
@@ -132,7 +130,11 @@ func (s *caseSearch) describe(j *caseJudge, caseIndex int, outcome Outcome) []vi
 	return records
 }
 
-// spellNames gives a case the exact names that a program would join on.
-func (j *caseJudge) spellNames(c *view.Case) {
-	c.Metric, c.Own.Arm = j.metric.Name, j.results.Arms[j.arm].Name
+// rename gives a program the exact names to join on, and spares a table a column that says nothing.
+func (s *caseSearch) rename(j *caseJudge, c *view.Case) {
+	if s.Format == "jsonl" || s.Format == "csv" {
+		c.Metric, c.Own.Arm = j.metric.Name, s.results.Arms[j.arm].Name
+	} else if len(s.Cases) == 0 && len(s.report.Metrics) == 1 && !j.metric.Recorded {
+		c.Metric = ""
+	}
 }

@@ -106,7 +106,7 @@ func (p presenter) candidates() []int {
 }
 
 func (p presenter) differencesTable(m *Metric) view.Table {
-	t := view.Table{Columns: slices.Concat([]view.Column{{Name: "against the baseline"}, {Name: "rank", Numeric: true}}, p.figureColumns("difference"), []view.Column{
+	t := view.Table{Columns: slices.Concat([]view.Column{{Name: "vs baseline"}, {Name: "rank", Numeric: true}}, p.figureColumns("difference"), []view.Column{
 		{Name: "wins", Numeric: true, Optional: true}, {Name: "losses", Numeric: true, Optional: true}, {Name: "verdict"},
 	})}
 	f, ranked := p.format(m), p.report.RankedBy == m.Name

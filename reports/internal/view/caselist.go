@@ -17,7 +17,7 @@ const (
 func (t Terminal) WriteCaseTable(w io.Writer, cases iter.Seq[Case]) error {
 	s := &screen{Terminal: t}
 	table := Table{Columns: []Column{
-		{Name: "case", Prose: true}, {Name: "arm"}, {Name: "metric"}, {Name: "outcome"},
+		{Name: "case", Prose: true}, {Name: "arm", Prose: true}, {Name: "metric", Prose: true}, {Name: "outcome"},
 		{Name: "baseline", Numeric: true}, {Name: "score", Numeric: true},
 		{Name: "note", Prose: true}, {Name: "output", Prose: true},
 	}}

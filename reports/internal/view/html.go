@@ -1,7 +1,7 @@
 package view
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"crypto/sha256"
 	"embed"
@@ -57,12 +57,16 @@ func WriteHTML(w io.Writer, p Page, listing Listing) error {
 		return err
 	}
 	// encoding/json has escaped every "<", so no case can end the element.
-	var b bytes.Buffer
+	b := bufio.NewWriter(w)
 	b.WriteString(summary + `<script type="application/json" id="case-data">[`)
-	b.Write(bytes.Join(cases, []byte(",\n")))
+	for i, c := range cases {
+		if i > 0 {
+			b.WriteString(",\n")
+		}
+		b.Write(c)
+	}
 	b.WriteString("]</script>\n<script type=\"module\">" + script + "</script>\n</body>\n</html>\n")
-	_, err = b.WriteTo(w)
-	return err
+	return b.Flush()
 }
 
 // execute fills a template, and spells out the characters that escaping leaves alone.

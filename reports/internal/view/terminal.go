@@ -19,7 +19,7 @@ const (
 	terminalRows   = 120
 	breakdownRows  = 40
 	widestSentence = 100
-	narrowestProse = 12
+	narrowestProse = 6
 )
 
 // Select Graphic Rendition codes.
@@ -149,7 +149,8 @@ func (s *screen) table(t Table) {
 	}
 }
 
-// narrow drops optional columns, last first, then squeezes prose, until the table fits.
+// narrow makes a table fit by dropping its optional columns, and then by squeezing prose.
+// They go together, since wins without losses would mislead.
 func (s *screen) narrow(t Table) (Table, []int) {
 	widths := make([]int, len(t.Columns))
 	total := 0
@@ -160,7 +161,8 @@ func (s *screen) narrow(t Table) (Table, []int) {
 		}
 		total += 2 + widths[i]
 	}
-	for i := len(widths) - 1; i >= 0 && s.Width > 0 && total > s.Width; i-- {
+	tooWide := s.Width > 0 && total > s.Width
+	for i := len(widths) - 1; i >= 0 && tooWide; i-- {
 		if t.Columns[i].Optional {
 			total -= 2 + widths[i]
 			t, widths = t.without(i), slices.Delete(widths, i, i+1)
