@@ -1,6 +1,7 @@
 package source
 
 import (
+	"encoding/base64"
 	"strings"
 	"testing"
 
@@ -15,7 +16,9 @@ const (
 
 func TestJSONAsUsersSaveIt(t *testing.T) {
 	pretty := strings.NewReplacer("{", "{\n  ", ", ", ",\n  ", "}", "\n}").Replace
+	bzipped, _ := base64.StdEncoding.DecodeString("QlpoOTFBWSZTWUXyiIQAABbZlAAQUAQwECQgxgoAIAgAIAAxTTIxMTEEqaADQ9R0tQaGzJXownjp4jwNjBgQIQih5vi7kinChIIvlEQg") // Go cannot write bzip2
 	for name, file := range map[string][2]string{
+		"bzip2":                {"a.jsonl.bz2", string(bzipped)},
 		"clean":                {"a.jsonl", lines},
 		"byte-order mark":      {"a.jsonl", "\ufeff" + lines},
 		"joined with marks":    {"a.jsonl", "\ufeff" + one + "\n\ufeff" + two},

@@ -101,10 +101,8 @@ func (w *worker) canonical(c *chunk, cell fieldpath.Cell) (value canon.Value, er
 		return value, nil
 	case cell.Kind == canon.Text, w.peeking && (cell.Opens('{') || cell.Opens('[')):
 		c.arena, value.Kind = append(c.arena, cell.Data...), cell.Kind
-	case cell.Opens('"'):
-		c.arena, value.Kind = canon.AppendText(c.arena, cell.Data), canon.Text
 	default:
-		c.arena, value.Kind, err = canon.Append(c.arena, cell.Data)
+		c.arena, value.Kind, err = canon.AppendChecked(c.arena, cell.Data)
 	}
 	value.Data = slices.Clip(c.arena[start:])
 	return value, err
