@@ -90,6 +90,7 @@ func (s *statusLine) progress(done, total int) {
 			progressbar.OptionSetItsString("rows"),
 			progressbar.OptionSetPredictTime(true),
 		), time.Now()
+		s.bar.StartWithoutRender()
 	case time.Since(s.drawn) >= redrawEvery:
 		_ = s.bar.Set(done)
 		s.drawn = time.Now()
