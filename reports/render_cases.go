@@ -21,7 +21,7 @@ type CaseQuery struct {
 	Metrics  []string // by default, the graders and the gated parts
 	Val      bool     // list val cases too
 	Limit    int      // the most to write, unless zero
-	Format   string   // "table", the default, "jsonl" or "csv"
+	Format   string   // "table", the default, "jsonl", "json" or "csv"
 	Terminal Terminal // for a table
 }
 
@@ -36,17 +36,19 @@ type CaseTally struct {
 // the whole texts if the query names its cases.
 func WriteCases(w io.Writer, report *Report, results *Results, query CaseQuery) (CaseTally, error) {
 	write := view.Terminal(query.Terminal).WriteCaseTable
-	switch cmp.Or(query.Format, "table") {
+	switch query.Format = cmp.Or(query.Format, "table"); query.Format {
 	case "table":
 		if len(query.Cases) > 0 {
 			write = view.Terminal(query.Terminal).WriteCaseTexts
 		}
 	case "jsonl":
 		write = view.WriteCaseLines
+	case "json":
+		write = view.WriteCaseArray
 	case "csv":
 		write = view.WriteCaseCSV
 	default:
-		return CaseTally{}, fmt.Errorf("no format %q; choose table, jsonl or csv", query.Format)
+		return CaseTally{}, fmt.Errorf("no format %q; choose table, jsonl, json or csv", query.Format)
 	}
 	search := &caseSearch{presenter: presenter{report, results}, CaseQuery: query}
 	err := write(w, search.all)
@@ -132,7 +134,7 @@ func (s *caseSearch) describe(j *caseJudge, caseIndex int, outcome Outcome) []vi
 
 // rename gives a program the exact names to join on, and spares a table a column that says nothing.
 func (s *caseSearch) rename(j *caseJudge, c *view.Case) {
-	if s.Format == "jsonl" || s.Format == "csv" {
+	if s.Format != "table" {
 		c.Metric, c.Own.Arm = j.metric.Name, s.results.Arms[j.arm].Name
 	} else if len(s.Cases) == 0 && len(s.report.Metrics) == 1 && !j.metric.Recorded {
 		c.Metric = ""

@@ -91,15 +91,20 @@ func (p presenter) obstacles(m *Metric, arm int, incomplete bool) (cases []view.
 	if wanted == 0 {
 		return nil, 0
 	}
-	j := p.judge(m, arm)
-	for _, list := range j.shortlists(obstacleCases) {
+	own := p.judge(m, arm).shortlists(obstacleCases)
+	lists := own[:]
+	if arm > 0 && !isAbsolute(m) && p.report.Arms[0].Metrics[m.Name].Missing > 0 {
+		baseline := p.judge(m, 0).shortlists(obstacleCases)
+		lists = append(lists, baseline[:]...)
+	}
+	for _, list := range lists {
 		if list.outcome&wanted == 0 {
 			continue
 		}
 		more += list.seen
 		for rank, kept := range list.kept {
-			c := j.describe(kept.caseIndex, list.outcome)
-			if fixed || list.outcome == Missing || rank < exampleCases && c.Own.Note != "" {
+			c := list.judge.describe(kept.caseIndex, list.outcome)
+			if fixed || rank < exampleCases && (list.outcome == Missing || c.Own.Note != "") {
 				cases = append(cases, c)
 			}
 		}

@@ -80,8 +80,13 @@ func TestTables(t *testing.T) {
 	t.Run("missing results and failing cases are named", func(t *testing.T) {
 		r := madeUp{cases: 30, arms: []string{"only"}, score: func(_, c int) float64 { return []float64{nan, 1}[min(c, 1)] * float64(min(c%29, 1)) }}.results()
 		r.Gates = map[string]reports.Gate{"accuracy": {AtLeast: new(1.0), Method: "fixed"}}
-		wantAll(t, table(r), "only accuracy 1 1 fuel", "case id-0000029 scored 0: note-0000029", "case id-0000000 is not assessed (fuel): note-0000000")
+		wantAll(t, table(r), "only accuracy 1 1 fuel", "case id-0000029 scored 0: note-0000029", "case id-0000000 of only is not assessed (fuel): note-0000000")
 	})
+}
+
+func TestTheBaselinesGapsAreNamedToo(t *testing.T) {
+	r := madeUp{cases: 30, score: func(arm, c int) float64 { return []float64{nan, 1}[min(arm+c, 1)] }}.results()
+	wantAll(t, rendered(t, renderers["table"], r), "inconclusive", "case id-0000000 of old is not assessed")
 }
 
 func TestTableOnATerminal(t *testing.T) {

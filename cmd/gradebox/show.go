@@ -41,6 +41,7 @@ Exit codes:
 			&cli.StringSliceFlag{Name: "metric", Usage: "only the metric with this `NAME`", KeepSpace: true},
 			toggle("val", "val cases too; tuning on them spoils the verdict"),
 			&cli.StringFlag{Name: "format", Value: "table", Usage: "print as `FORMAT`: table, jsonl or csv"},
+			jsonFlag(),
 			&cli.UintFlag{Name: "limit", Usage: "list at most `N`; 0 for all", DefaultText: "40 in a table on a terminal, else all"},
 		}, ceilingFlags()...),
 		Action: showCases,
@@ -50,6 +51,9 @@ Exit codes:
 func showCases(c *cli.Context) error {
 	if err := wantArgs(c, 0, 1); err != nil {
 		return err
+	}
+	if c.Bool("json") && c.IsSet("format") {
+		return errors.New("--json and --format are two formats; give one")
 	}
 	options, err := runnerOptions(c)
 	if err != nil {
@@ -89,6 +93,9 @@ func caseQuery(c *cli.Context) reports.CaseQuery {
 		if c.Bool(flag) {
 			query.Outcomes |= outcomes
 		}
+	}
+	if c.Bool("json") {
+		query.Format = "json"
 	}
 	if !c.IsSet("limit") && !c.IsSet("case") && query.Format == "table" && query.Terminal.Width > 0 {
 		query.Limit = screenful

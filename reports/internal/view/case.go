@@ -41,7 +41,7 @@ func (c Case) summary() string {
 	line := "case " + Clip(c.ID, noteLimit)
 	switch {
 	case c.Own.Score == nil:
-		line += " is " + c.Own.Result
+		line += " of " + c.Own.Arm + " is " + c.Own.Result
 	case c.Baseline != nil:
 		line += " went from " + c.Baseline.Result + " to " + c.Own.Result
 	default:

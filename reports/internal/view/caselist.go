@@ -19,7 +19,7 @@ func (t Terminal) WriteCaseTable(w io.Writer, cases iter.Seq[Case]) error {
 	table := Table{Columns: []Column{
 		{Name: "case", Prose: true}, {Name: "arm", Prose: true}, {Name: "metric", Prose: true}, {Name: "outcome"},
 		{Name: "baseline", Numeric: true}, {Name: "score", Numeric: true},
-		{Name: "note", Prose: true}, {Name: "output", Prose: true},
+		{Name: "note", Prose: true}, {Name: "expected", Prose: true}, {Name: "output", Prose: true},
 	}}
 	for c := range cases {
 		if len(table.Rows) == alignedCases {
@@ -29,11 +29,14 @@ func (t Terminal) WriteCaseTable(w io.Writer, cases iter.Seq[Case]) error {
 			}
 			table.Rows = nil
 		}
-		baseline := ""
+		var baseline, expected string
+		if c.Own.Note == "" { // a note says more, in less room
+			expected = cellText(c.Expected)
+		}
 		if c.Baseline != nil {
 			baseline = c.Baseline.Result
 		}
-		table.Add([]string{c.ID, c.Own.Arm, c.Metric, c.Outcome, baseline, c.Own.Result, Clip(c.Own.Note, noteLimit), cellText(c.Own.Output)})
+		table.Add([]string{c.ID, c.Own.Arm, c.Metric, c.Outcome, baseline, c.Own.Result, Clip(c.Own.Note, noteLimit), expected, cellText(c.Own.Output)})
 	}
 	if len(table.Rows) > 0 {
 		s.table(table)

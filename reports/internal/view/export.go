@@ -47,21 +47,36 @@ func orNil(text string) any {
 func WriteCaseLines(w io.Writer, cases iter.Seq[Case]) error {
 	out := bufio.NewWriter(w)
 	for c := range cases {
-		opening := "{"
-		for i, value := range c.exported() {
-			text, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true))
-			if err != nil {
-				return err
-			}
-			// JSON allows some characters raw that a terminal would obey.
-			out.WriteString(opening + `"` + exportColumns[i] + `":` + spellOut(string(text), func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }))
-			opening = ","
-		}
-		if _, err := out.WriteString("}\n"); err != nil {
+		if _, err := out.WriteString(c.object() + "\n"); err != nil {
 			return err
 		}
 	}
 	return out.Flush()
+}
+
+// WriteCaseArray writes the same objects as one JSON document.
+func WriteCaseArray(w io.Writer, cases iter.Seq[Case]) error {
+	out := bufio.NewWriter(w)
+	out.WriteString("[")
+	separator := "\n"
+	for c := range cases {
+		if _, err := out.WriteString(separator + c.object()); err != nil {
+			return err
+		}
+		separator = ",\n"
+	}
+	out.WriteString("\n]\n")
+	return out.Flush()
+}
+
+func (c Case) object() string {
+	members := make([]string, len(exportColumns))
+	for i, value := range c.exported() {
+		text, _ := json.Marshal(value, jsontext.AllowInvalidUTF8(true)) // scores are finite, so nothing can fail
+		members[i] = `"` + exportColumns[i] + `":` + string(text)
+	}
+	// JSON allows some characters raw that a terminal would obey.
+	return spellOut("{"+strings.Join(members, ",")+"}", func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
 }
 
 // WriteCaseCSV writes a row for each case. A score that was not assessed is an empty cell.
