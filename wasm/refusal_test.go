@@ -93,7 +93,7 @@ func TestRefusals(t *testing.T) {
 
 func TestNestingUpToTheLimitCompiles(t *testing.T) {
 	defer mustStayUnder512MiB(t)()
-	c := f.Code(slices.Concat(slices.Repeat(*code().Open(f.Block), 9_999), slices.Repeat(*code().Op(f.End), 9_999)))
+	c := slices.Concat(slices.Repeat(*code().Open(f.Block), 9_999), slices.Repeat(*code().Op(f.End), 9_999))
 	in := newInstance(t, compile(t, tiny(c.I64(0))), Config{})
 	if got := call(t, in, "run", Budget{}, 0); got.Status != OK || got.Fuel != 10_001 {
 		t.Errorf("got %+v", got)

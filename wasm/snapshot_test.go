@@ -91,3 +91,50 @@ func TestRecordsLeaveNoTrace(t *testing.T) {
 		}
 	}
 }
+
+// TestStoresThatMoveInALoop stores through one local before a loop, and in it at a new address on each turn.
+func TestStoresThatMoveInALoop(t *testing.T) {
+	c := code().Get(0).I32(1).Op(f.I32Store).Open(f.Loop).Get(0).I32(1).Op(f.I32Store)
+	c.Get(0).I32(5000).Op(f.I32Add).Tee(0).I32(60_000).Op(f.I32LtU).With(f.BrIf, 0).Op(f.End).I64(0)
+	in := newInstance(t, compile(t, tiny(c)), Config{})
+	snapshot := stateOf(in)
+	call(t, in, "run", Budget{}, 0)
+	reset(t, in)
+	snapshot.mustEqual(t, in)
+}
+
+// TestStateOutsideMemoryIsReset has each record probe some state, and then change it so that the probe would trap.
+func TestStateOutsideMemoryIsReset(t *testing.T) {
+	null := f.Instr{Op: f.RefNull, Value: int64(f.FuncRef)}
+	callFirst := func() *f.Code { return code().I32(0).With(f.CallIndirect, 1) }
+	trapIf := func(c *f.Code) *f.Code { return c.Open(f.If).Op(f.Unreachable).Op(f.End) }
+	const refIsNull, v128AnyTrue f.Op = 0xd1, f.V128Load + 0x53
+	for name, c := range map[string]*f.Code{
+		"table.set":  callFirst().I32(0).Add(null).Op(f.TableSet),
+		"table.fill": callFirst().I32(0).Add(null).I32(1).Op(f.TableFill),
+		"table.copy": callFirst().I32(0).I32(1).I32(1).Op(f.TableCopy),
+		"table.init": callFirst().I32(0).I32(0).I32(1).With(f.TableInit, 1),
+		"table.grow": trapIf(code().Add(null).I32(1).Op(f.TableGrow).I32(1000).Op(f.I32Ne)),
+		"elem.drop":  code().I32(0).I32(1).I32(0).With(f.TableInit, 1).With(f.ElemDrop, 1),
+		"data.drop":  code().I32(0).I32(0).I32(1).Op(f.MemoryInit).Op(f.DataDrop),
+		"reference":  trapIf(code().Op(f.GlobalGet).Op(refIsNull)).Add(null).Op(f.GlobalSet),
+		"vector":     trapIf(code().With(f.GlobalGet, 1).Op(v128AnyTrue)).Add(f.Instr{Op: f.V128Const, High: 1}).With(f.GlobalSet, 1),
+	} {
+		m := withTable(tiny(c.I64(0)))
+		m.Types, m.Funcs = append(m.Types, f.FuncType{}), append(m.Funcs, f.Func{Type: 1, Body: *code().Op(f.End)})
+		m.Elements = []f.Element{{Type: f.FuncRef, Funcs: []uint32{1}}, {Mode: f.Passive, Type: f.FuncRef, Funcs: []uint32{f.Null}}}
+		m.Data = []f.Data{{Mode: f.Passive, Bytes: []byte{1}}}
+		m.Globals = []f.Global{
+			{Type: f.FuncRef, Mutable: true, Init: f.Instr{Op: f.RefFunc}},
+			{Type: f.V128, Mutable: true, Init: f.Instr{Op: f.V128Const}},
+		}
+		in := newInstance(t, compile(t, m), Config{})
+		for range 2 {
+			first, second := call(t, in, "run", Budget{}, 0), call(t, in, "run", Budget{}, 0)
+			if first.Status != OK || second.Status != Trapped {
+				t.Errorf("%s: got %v and then %v, want ok and then a trap", name, first.Status, second.Status)
+			}
+			reset(t, in)
+		}
+	}
+}

@@ -10,7 +10,7 @@ import (
 type function struct {
 	*rewriter
 	flow
-	marks
+	marks     marks
 	code      format.Code
 	numLocals uint32      // of the original
 	temps     []temporary // the locals that follow those

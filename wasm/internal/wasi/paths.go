@@ -109,6 +109,9 @@ func (s *System) fdReaddir(a args) errno {
 	if result != success {
 		return result
 	}
+	if _, ok := s.Memory.Read(a.u32(1), a.u32(2)); !ok { // before any work, since a fault is not charged by length
+		return errFault
+	}
 	var entries []byte
 	size := uint64(a.u32(2))
 	for i := a[3]; i < uint64(len(dir.children)) && uint64(len(entries)) < size; i++ {

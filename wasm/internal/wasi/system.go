@@ -99,19 +99,17 @@ func (a args) u32(i int) uint32 { return uint32(a[i]) }
 // load and reserve return guest memory to read and to write. After a bad pointer they return nil.
 func (s *System) load(address uint32, size uint64) []byte {
 	view, ok := s.Memory.Read(address, uint32(size))
-	return s.account(view, ok && size>>32 == 0)
-}
-
-func (s *System) reserve(address uint32, size uint64) []byte {
-	view, ok := s.Memory.Writable(address, uint32(size))
-	return s.account(view, ok && size>>32 == 0)
-}
-
-func (s *System) account(view []byte, ok bool) []byte {
-	if s.faulted = s.faulted || !ok; s.faulted {
+	if s.faulted = s.faulted || !ok || size>>32 != 0; s.faulted {
 		return nil
 	}
-	s.touched += uint64(len(view))
+	s.touched += size
+	return view
+}
+
+func (s *System) reserve(address uint32, size uint64) (view []byte) {
+	if s.load(address, size) != nil {
+		view, _ = s.Memory.Writable(address, uint32(size))
+	}
 	return view
 }
 
