@@ -121,9 +121,12 @@ func (r reader) readBlock(block *jsontree.Value) error {
 	}
 }
 
-// argumentKeys are where a call can have its arguments. The last four are those
-// of the tools that OpenAI hosts, such as web_search_call.
-var argumentKeys = [...]string{"arguments", "input", "kwargs", "args", "parameters", "action", "queries", "code", "operation"}
+// Where a call can have its arguments. The tools that OpenAI hosts have no name
+// but their type, such as web_search_call.
+var (
+	argumentKeys = []string{"arguments", "input", "kwargs", "args", "parameters"}
+	hostedKeys   = []string{"arguments", "action", "actions", "queries", "code", "operation", "revised_prompt"}
+)
 
 func (r reader) readCall(v *jsontree.Value) error {
 	c := call{step: len(r.calls) + 1}
@@ -140,11 +143,12 @@ func (r reader) readCall(v *jsontree.Value) error {
 	if c.name = v.TextAt("name"); c.name == "" {
 		c.name = v.TextAt("function")
 	}
+	keys := argumentKeys
 	if c.name == "" && strings.HasSuffix(v.TextAt("type"), "_call") {
-		c.name = v.TextAt("type")
+		c.name, keys = v.TextAt("type"), hostedKeys
 	}
-	for i := 0; i < len(argumentKeys) && c.arguments == nil; i++ {
-		c.arguments = v.Get(argumentKeys[i])
+	for i := 0; i < len(keys) && c.arguments == nil; i++ {
+		c.arguments = v.Get(keys[i])
 	}
 	if c.name == "" || c.arguments == nil && !onlyNames(v) {
 		return unknown("a message, or a call with a name and arguments, input or kwargs", v)

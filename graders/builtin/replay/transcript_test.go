@@ -77,7 +77,7 @@ func TestUnknownLayoutsAreRefused(t *testing.T) {
 		`[{"role":"assistant","content":[{"toolUse":{"name":"a"}}]}]`,
 		`[{"role":"assistant","calls":[{"name":"a"}]}]`,
 		`[{"role":"assistant","content":"","tool_calls":{"name":"a"}}]`,
-		`[{"name":"a","payload":{"x":1}}]`,
+		`[{"name":"a","payload":{"x":1}}]`, `[{"name":"a","action":"b","target":"c"}]`,
 	} {
 		if got, err := Golden(gradertest.Value(t, transcript)); err == nil {
 			t.Errorf("%s gives %s", transcript, got)

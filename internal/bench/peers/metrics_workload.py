@@ -55,7 +55,12 @@ def main(shared: Path, kind: str, count: int, folder: Path) -> None:
             numbered = zip(range(count), cycle(text.rstrip("\n").split("\n")))
             (folder / name).write_text("".join(f"{i} {line}\n" for i, line in numbered), "utf-8")
         return
-    pairs = {"orders": orders(), "sets": sets(), "calls": transcripts(shared, False), "conversations": transcripts(shared, True)}
+    pairs = {
+        "orders": orders(),
+        "sets": sets(),
+        "calls": transcripts(shared, False),
+        "conversations": transcripts(shared, True),
+    }
     with open(folder / "records.jsonl", "w") as records:
         for i, (output, expected) in zip(range(count), pairs[kind]):
             print(json.dumps({"id": f"case-{i}", "output": output, "expected": expected}), file=records)
