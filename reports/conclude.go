@@ -93,8 +93,8 @@ func (a *analysis) warnings(report *Report) []Warning {
 	if report.RankedBy != "" {
 		warn("ranking", "Ranks follow the estimates of %s. Candidates were not tested against each other, so beating the baseline does not make one the best.", report.RankedBy)
 	}
-	if all := len(a.results.Cases.Group.Names); all > MaxGroups {
-		warn("groups_omitted", "Only the %s largest of %s are broken down. Every case still counts in the totals.", view.Count(MaxGroups), view.CountOf(all, "group"))
+	if all, shown := len(a.results.Cases.Group.Names), len(a.groups); all > shown {
+		warn("groups_omitted", "Only the %s largest of %s are broken down. Every case still counts in the totals.", view.Count(shown), view.CountOf(all, "group"))
 	}
 	if a.results.Cases.Val != nil && a.counts.Val == 0 {
 		warn("no_val", "The cases have a split, but none is val, so the train cases decide.")

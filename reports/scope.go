@@ -5,8 +5,9 @@ import (
 	"slices"
 )
 
-// MaxGroups is the most groups that a report breaks down: the largest.
-const MaxGroups = 1000
+// groupLimit is the most groups that a report breaks down. It keeps the report
+// to about 20,000 figures, each group having one for every arm and metric.
+func groupLimit(arms, metrics int) int { return min(max(20_000/(arms*metrics), 50), 1000) }
 
 // A scope is the cases of one split, or of one group within it.
 type scope struct {
@@ -32,7 +33,7 @@ func (s *scope) add(index int) {
 
 // scopes divides the cases into those that decide and, if there are val cases
 // and others, those that are only described. It also returns the groups shown.
-func (c *Cases) scopes() (deciding, train *scope, groups []Group) {
+func (c *Cases) scopes(mostGroups int) (deciding, train *scope, groups []Group) {
 	deciding = &scope{size: c.Count}
 	splits := []*scope{deciding}
 	hasVal := slices.Contains(c.Val, true)
@@ -48,7 +49,7 @@ func (c *Cases) scopes() (deciding, train *scope, groups []Group) {
 		}
 	}
 
-	shown := c.largestGroups()
+	shown := c.largestGroups(mostGroups)
 	numbers := make([]int32, len(c.Cluster.Names))
 	for _, split := range splits {
 		split.numberClusters(c.Cluster, numbers)
@@ -67,8 +68,8 @@ func (c *Cases) scopes() (deciding, train *scope, groups []Group) {
 	return deciding, train, groups
 }
 
-// largestGroups marks the MaxGroups groups with the most cases.
-func (c *Cases) largestGroups() []bool {
+// largestGroups marks the n groups with the most cases.
+func (c *Cases) largestGroups(n int) []bool {
 	if c.Group.Index == nil {
 		return nil
 	}
@@ -81,7 +82,7 @@ func (c *Cases) largestGroups() []bool {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(sizes[b]-sizes[a], a-b) })
 	shown := make([]bool, len(order))
-	for _, group := range order[:min(len(order), MaxGroups)] {
+	for _, group := range order[:min(len(order), n)] {
 		shown[group] = sizes[group] > 0
 	}
 	return shown

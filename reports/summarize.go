@@ -62,7 +62,7 @@ func analyse(r *Results) (*analysis, error) {
 			a.gated = append(a.gated, m)
 		}
 	}
-	a.deciding, a.train, a.groups = r.Cases.scopes()
+	a.deciding, a.train, a.groups = r.Cases.scopes(groupLimit(len(r.Arms), len(metrics)))
 	a.counts = CaseCounts{Total: r.Cases.Count, Deciding: a.deciding.size, Train: r.Cases.Count - a.deciding.size, Clusters: a.deciding.clusterCount}
 	if a.deciding.size > 0 && r.Cases.IsVal(a.deciding.at(0)) {
 		a.counts.Val = a.deciding.size

@@ -158,11 +158,11 @@ func TestPartsThatOnlySomeRowsHave(t *testing.T) {
 }
 
 func TestOnlyTheLargestGroupsAreBrokenDown(t *testing.T) {
-	const cases = MaxGroups + 10
+	const shown, cases = 1000, 1010
 	r := scored(cases, runs(cases, 1))
 	r.Cases.Group = labelled(cases, func(i int) string { return string(r.Cases.ID(min(i, cases-3))) })
 	report := mustSummarize(t, r)
-	if last := report.Groups[len(report.Groups)-1]; len(report.Arms[0].Groups) != MaxGroups || last.Cases != 3 || report.Warnings[0].Code != "groups_omitted" {
+	if last := report.Groups[len(report.Groups)-1]; len(report.Arms[0].Groups) != shown || last.Cases != 3 || report.Warnings[0].Code != "groups_omitted" {
 		t.Errorf("%d groups, the last %v, warnings %v", len(report.Groups), last, report.Warnings)
 	}
 }
