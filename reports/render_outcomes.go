@@ -108,10 +108,12 @@ func (j *caseJudge) outcome(caseIndex int) (o Outcome, gap float64) {
 		o, gap = Shortfall, short
 	}
 	if j.arm > 0 {
-		if gain, noise := j.better*(score-j.score(0, caseIndex)), 1e-14*math.Abs(score); gain > noise {
-			return o | Win, gain
-		} else if gain < -noise {
-			return o | Loss, -gain
+		baseline := j.score(0, caseIndex)
+		switch j.better * float64(statsgate.Change(score, baseline)) {
+		case +1:
+			return o | Win, math.Abs(score - baseline)
+		case -1:
+			return o | Loss, math.Abs(score - baseline)
 		}
 	}
 	return o, gap

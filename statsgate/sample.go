@@ -25,10 +25,6 @@ type Sample struct {
 	Clusters []int32 // each case's cluster, numbered from 0; nil if cases are independent
 }
 
-// Changes counts the complete cases on which a candidate scores above and
-// below the baseline.
-type Changes struct{ Above, Below int }
-
 // Estimate returns the sample's mean with an interval, each end of which is
 // wrong with chance tail. The method is T, Fixed, or empty for the default.
 func (s Sample) Estimate(method Method, tail float64) (Estimate, Changes) {
@@ -135,7 +131,8 @@ func (s Sample) gather(side float64) *gathered {
 			continue
 		}
 		if s.Baseline != nil {
-			x = g.difference(x, baseline)
+			g.count(Change(x, baseline))
+			x -= baseline
 		}
 		g.cases++
 		if g.clusters == nil {
@@ -188,23 +185,6 @@ func (s *Sample) reduce(repeats []float64, fill float64) (score float64, missing
 		score += x
 	}
 	return s.Reduce.Of(score, len(repeats)), missing
-}
-
-// difference subtracts and counts the change. Equal repeats summed in another
-// order can differ in their last bits, which is no change.
-func (c *Changes) difference(x, baseline float64) float64 {
-	d, noise := x-baseline, 1e-14*math.Abs(x)
-	c.Above += oneIf(d > noise)
-	c.Below += oneIf(d < -noise)
-	return d
-}
-
-// oneIf compiles to no branch, which matters where b is as good as random.
-func oneIf(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 func (g *gathered) caseMean() (sum float64) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -11,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradebox/gradebox/internal/adhoc"
+	"github.com/gradebox/gradebox/internal/lineage"
 	"github.com/gradebox/gradebox/internal/plan"
 	"github.com/gradebox/gradebox/reports"
 	"github.com/gradebox/gradebox/runner"
@@ -79,7 +79,7 @@ func planAction(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("json") {
-		err = json.NewEncoder(c.App.Writer).Encode(p)
+		err = printJSON(c, p)
 	} else {
 		_, err = fmt.Fprint(c.App.Writer, printable(p.String()))
 	}
@@ -89,32 +89,27 @@ func planAction(c *cli.Context) error {
 	return err
 }
 
-func planFromCampaign(c *cli.Context, target plan.Target) (*plan.Plan, error) {
+func planFromCampaign(c *cli.Context, target plan.Target) (p *plan.Plan, err error) {
 	if i := slices.IndexFunc(guessFlags, c.IsSet); i >= 0 {
 		return nil, fmt.Errorf("--%s is for planning with no data; leave out either it or the campaign", guessFlags[i])
 	}
-	loaded, err := campaign.Load(c.Args().First())
+	loaded, err := lineage.Load(c.Args().First())
 	if err != nil {
 		return nil, err
 	}
-	options, err := runnerOptions(c)
-	if err != nil {
-		return nil, err
-	}
-	var finish func()
-	options.Progress, finish = showProgress(c)
-	defer finish()
-	dataset, err := runner.Open(c.Context, loaded, options)
-	if err != nil {
-		return nil, err
-	}
-	defer dataset.Close()
-	results, err := dataset.Grade(c.Context)
-	if err != nil {
-		return nil, err
-	}
-	p, err := plan.FromResults(results, c.String("metric"), target)
-	return p, loaded.Locate(err)
+	err = withOptions(c, func(options runner.Options) error {
+		dataset, err := runner.Open(c.Context, loaded, options)
+		if err != nil {
+			return err
+		}
+		defer dataset.Close()
+		results, err := dataset.Grade(c.Context)
+		if err == nil {
+			p, err = plan.FromResults(results, c.String("metric"), target)
+		}
+		return loaded.Locate(err)
+	})
+	return p, err
 }
 
 func planFromGuess(c *cli.Context, target plan.Target) (*plan.Plan, error) {
