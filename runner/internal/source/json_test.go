@@ -103,6 +103,7 @@ func TestBrokenJSON(t *testing.T) {
 		"records twice":      {file: "a.json", content: `{"r": [` + one + "],\n\"r\": []}", spec: at, fails: says(`a.json:2: the key "r" appears twice`)},
 		"second document":    {file: "a.json", content: `{"r": [` + one + "]}\n{}", spec: at, fails: says("a.json:2: more text follows")},
 		"too deep":           {file: "a.jsonl", content: `{"x": ` + strings.Repeat("[", 20000), fails: says("a.jsonl:1: ", "limit of 10000 levels")},
+		"C1 control":         {file: "a.jsonl", content: "\u009b2J", fails: says("near `\\u009b2J`")},
 		"terminal escape":    {file: "a.jsonl", content: "{\"a\": \"\x1b[2J\"}", fails: says(`\x1b[2J`)},
 	})
 }

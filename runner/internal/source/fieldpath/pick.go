@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gradebox/gradebox/graders/canon"
+	"github.com/gradebox/gradebox/runner/internal/source/input"
 )
 
 // A Picker finds a Set's values in JSON text without allocating. The zero
@@ -182,7 +183,7 @@ func (p *Picker) explain(err error) error {
 	case isSyntax:
 		offset = min(int(syntax.ByteOffset), len(p.text))
 		near := bytes.ToValidUTF8(p.text[max(0, offset-20):min(len(p.text), offset+20)], nil)
-		cause = fmt.Sprintf("invalid JSON near %#q: %v; mend or remove the record", near, syntax.Err)
+		cause = fmt.Sprintf("invalid JSON near `%s`: %v; mend or remove the record", input.Printable(string(near)), syntax.Err)
 	}
 	return &Error{bytes.Count(p.text[:offset], []byte("\n")), cause}
 }
