@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"net"
 	"os"
@@ -40,16 +39,13 @@ Exit codes:
 			&cli.StringFlag{Name: "sign", Usage: "sign with the OpenSSH private `KEY`, or, given its .pub, through ssh-agent"},
 			jsonFlag(),
 		}, append(gradingFlags(), ceilingFlags()...)...),
-		Action: pack,
+		Action: withCampaign(1, 1, pack),
 	})
 }
 
-func pack(c *cli.Context) (err error) {
-	if err := cmp.Or(wantArgs(c, 1, 1), wantOut(c)); err != nil {
-		return err
-	}
-	var options bundle.PackOptions
-	if options.Options, err = runnerOptions(c); err != nil {
+func pack(c *cli.Context, loaded *campaign.Campaign, grading runner.Options) (err error) {
+	options := bundle.PackOptions{Options: grading}
+	if err := cmp.Or(wantOut(c), addLineage(&options, loaded)); err != nil {
 		return err
 	}
 	options.Home, _ = os.UserHomeDir() // with no home folder there is none to mask
@@ -61,17 +57,8 @@ func pack(c *cli.Context) (err error) {
 			return fmt.Errorf("--sign %s: %w", c.String("sign"), err)
 		}
 	}
-	loaded, err := lineage.Load(c.Args().First())
-	if err == nil {
-		err = addLineage(&options, loaded)
-	}
-	if err != nil {
-		return err
-	}
-	var finish func()
-	options.Progress, finish = showProgress(c)
 	packed, err := bundle.Pack(c.Context, loaded, c.String("out"), options)
-	if finish(); err != nil {
+	if err != nil {
 		return bundleError(err)
 	}
 	return printPacked(c, packed)
@@ -100,12 +87,12 @@ func printPacked(c *cli.Context, packed *bundle.Packed) error {
 		note(c, "note: this bundle is over an inspector's default caps, so a peer will need %s", packed.Flags)
 	}
 	if c.Bool("json") {
-		return json.NewEncoder(c.App.Writer).Encode(map[string]any{
+		return printJSON(c, map[string]any{
 			"id": packed.ID, "file": c.String("out"), "bytes": packed.Size, "fingerprint": packed.Report.Fingerprint,
 			"verdict": packed.Report.Verdict, "masked": packed.Masked, "withheld": packed.Withheld, "signed": c.IsSet("sign"),
 		})
 	}
-	_, err := fmt.Fprintf(c.App.Writer, "Packed %s (%d bytes)\n  id           %s\n  fingerprint  %s\n  verdict      %s\n  masked       %d values\n  withheld     %d val cases\n",
+	_, err := fmt.Fprintf(c.App.Writer, "Packed %s (%d bytes)\n  id           %s\n  fingerprint  %s\n  verdict      %s\n  masked       %d of the outputs and notes\n  withheld     %d of the cases\n",
 		printable(c.String("out")), packed.Size, packed.ID, packed.Report.Fingerprint, cmp.Or(packed.Report.Verdict, "none"), packed.Masked, packed.Withheld)
 	return err
 }

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
+	"syscall"
 
 	"github.com/gradebox/gradebox/bundlefmt"
 )
@@ -58,8 +60,9 @@ func Refused(err error) bool {
 // blame refuses a bundle for an error that its content caused, and passes on
 // one that this machine did, such as a full disk.
 func blame(err error) error {
-	_, isIO := errors.AsType[*fs.PathError](err)
-	if err == nil || isIO && !errors.Is(err, fs.ErrNotExist) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+	errno, fromSystem := errors.AsType[syscall.Errno](err)
+	badName := errors.Is(errno, fs.ErrNotExist) || slices.Contains([]syscall.Errno{syscall.EISDIR, syscall.ENOTDIR, syscall.EINVAL, syscall.ENAMETOOLONG}, errno)
+	if err == nil || fromSystem && !badName || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	return &Refusal{err}

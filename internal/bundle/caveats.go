@@ -47,6 +47,11 @@ func (in *inspector) settingCaveats() {
 			in.caveat("failures_scored_worst", "grader %q has its failures scored worst, not counted as missing", grader.Name)
 		}
 	}
+	for _, arm := range c.Arms {
+		if arm.Program != "" {
+			in.caveat("program_arm", "arm %q is a program, which may simply hold the answers to these cases; see %s", arm.Name, arm.Program)
+		}
+	}
 	gates := results.GatesInForce()
 	for _, metric := range slices.Sorted(maps.Keys(gates)) {
 		in.Gates = append(in.Gates, Gate{metric, rule(gates[metric])})

@@ -26,7 +26,10 @@ func (s *stage) writeEvidence(d *runner.Dataset, withholdVal bool, jobs int, fil
 	resolved, files := d.Resolve(withholdVal)
 	var group errgroup.Group
 	group.SetLimit(workers(jobs))
-	for i := range resolved.Arms {
+	for i, arm := range resolved.Arms {
+		if arm.Program != "" {
+			continue // the peer runs it again
+		}
 		group.Go(func() error {
 			return s.writeTable(&resolved.Arms[i].Path, func(w io.Writer) error { return d.WriteArm(w, i, filter(i)) })
 		})

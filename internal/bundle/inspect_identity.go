@@ -90,6 +90,11 @@ func (in *inspector) open(ctx context.Context, c *campaign.Campaign) (err error)
 	} else if err != nil {
 		return blame(err)
 	}
+	if arm, err := in.Dataset.TimedOut(); err != nil {
+		return err
+	} else if arm != "" {
+		return in.tooSlow(fmt.Sprintf("the program of arm %q", arm))
+	}
 	if count := in.Dataset.Results().Cases.Count + in.Withheld; count != pinned {
 		return refuse("%s says that there are %d cases, but there are %d", CampaignPath, pinned, count)
 	}
@@ -120,8 +125,9 @@ func (in *inspector) checkDigests() error {
 	}
 	for i, arm := range recomputed.Arms {
 		if theirs := claimed.Arms[i]; theirs.Name != arm.Name || theirs.Digest != arm.Digest {
-			return refuse("%s gives arm %q the digest %q, but the outputs of arm %q, in %s, have %s",
-				ReportPath, clip(theirs.Name), clip(theirs.Digest), arm.Name, in.Dataset.Campaign.Arms[i].Path, arm.Digest)
+			from := in.Dataset.Campaign.Arms[i]
+			return refuse("%s gives arm %q the digest %q, but the outputs of arm %q, from %s, have %s",
+				ReportPath, clip(theirs.Name), clip(theirs.Digest), arm.Name, from.Path+from.Program, arm.Digest)
 		}
 		in.Arms = append(in.Arms, Arm{Name: arm.Name, Digest: arm.Digest, Claim: claimed.Arms[i].Verdict})
 	}

@@ -19,8 +19,7 @@ func (in *inspector) regrade(ctx context.Context) (err error) {
 		return blame(err)
 	}
 	if at, found := firstTimeout(in.results); found {
-		timeout := time.Duration(in.Ceiling.Or(runner.DefaultCeiling).Timeout)
-		return fmt.Errorf("%s took more than %v here; to wait longer, pass --allow-timeout %v", at.describe(in.results, false), timeout, 10*timeout)
+		return in.tooSlow(at.describe(in.results, false))
 	}
 	rows := 0
 	for _, arm := range in.results.Arms {
@@ -40,6 +39,11 @@ func (in *inspector) regrade(ctx context.Context) (err error) {
 	}
 	in.pass("%s graded again in the sandbox, each with its claimed status and score", count(rows, "row"))
 	return nil
+}
+
+func (in *inspector) tooSlow(what string) error {
+	timeout := time.Duration(in.Ceiling.Or(runner.DefaultCeiling).Timeout)
+	return fmt.Errorf("%s took more than %v here; to wait longer, pass --allow-timeout %v", what, timeout, 10*timeout)
 }
 
 func (in *inspector) compareRows(claimed io.Reader, _ int64) error {

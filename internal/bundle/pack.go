@@ -133,7 +133,7 @@ func (p *packing) checkSettings() error {
 // stageEvidence reads the campaign's own files, and stages all but the claim.
 func (p *packing) stageEvidence(ctx context.Context) (*original, error) {
 	c := p.campaign
-	d, err := runner.Open(ctx, c, p.Options)
+	d, err := openInTime(ctx, c, p.Options)
 	if err != nil {
 		return nil, err
 	}

@@ -1,17 +1,12 @@
 package bundle
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"time"
 
-	"github.com/gradebox/gradebox/bundlefmt"
-	"github.com/gradebox/gradebox/graders"
 	"github.com/gradebox/gradebox/internal/bundle/secrets"
 	"github.com/gradebox/gradebox/reports"
 	"github.com/gradebox/gradebox/runner"
@@ -56,17 +51,6 @@ func (p *packing) gradeOriginal(ctx context.Context, d *runner.Dataset) (o *orig
 	return o, err
 }
 
-func gradeInTime(ctx context.Context, d *runner.Dataset) (*reports.Results, error) {
-	results, err := d.Grade(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if at, found := firstTimeout(results); found {
-		return nil, refuse("%s ended in a timeout, which no peer could reproduce; raise [limits] timeout, or lower fuel until that ends the grading first", at.describe(results, true))
-	}
-	return results, nil
-}
-
 // openStaged opens the resolved campaign, by way of its text, and checks that it is the same campaign.
 func (p *packing) openStaged(ctx context.Context, o *original) (*runner.Dataset, error) {
 	text, err := p.resolved.Encode()
@@ -80,7 +64,7 @@ func (p *packing) openStaged(ctx context.Context, o *original) (*runner.Dataset,
 	c.Dir, c.File = p.stage.dir, "" // its lines would mean nothing to the user
 	options := p.Options
 	options.Ceiling, options.Note = highestCaps(c), nil
-	d, err := runner.Open(ctx, c, options)
+	d, err := openInTime(ctx, c, options)
 	if err != nil {
 		return nil, fmt.Errorf("the packed campaign cannot be read back: %w", err)
 	}
@@ -88,37 +72,6 @@ func (p *packing) openStaged(ctx context.Context, o *original) (*runner.Dataset,
 		return nil, errors.Join(errors.New("the packed campaign reads back with another fingerprint or digest, which is a fault in gradebox"), d.Close())
 	}
 	return d, nil
-}
-
-// highestCaps returns the most that any of a campaign's graders asks for a record.
-// The fuel is zero if all take the default.
-func highestCaps(c *campaign.Campaign) (most campaign.Limits) {
-	for _, grader := range c.Graders {
-		own := grader.Limits.Or(c.Limits)
-		most.Memory = max(most.Memory, cmp.Or(own.Memory, graders.DefaultMemory))
-		most.Fuel = max(most.Fuel, own.Fuel)
-		most.Timeout = max(most.Timeout, campaign.Duration(cmp.Or(time.Duration(own.Timeout), graders.DefaultTimeout)))
-	}
-	return most
-}
-
-// flagsToInspect returns those that a peer needs because the bundle is over a default cap.
-func (p *packing) flagsToInspect() string {
-	var flags []string
-	asked, most := highestCaps(p.resolved), runner.DefaultCeiling
-	if limit := bundlefmt.DefaultLimit(p.Size); p.Manifest.Size() > limit {
-		flags = append(flags, fmt.Sprint("--allow-size ", sizeToAllow(p.Manifest, limit)))
-	}
-	if asked.Memory > most.Memory {
-		flags = append(flags, fmt.Sprint("--allow-memory ", asked.Memory))
-	}
-	if asked.Fuel > most.Fuel {
-		flags = append(flags, fmt.Sprint("--allow-fuel ", asked.Fuel))
-	}
-	if asked.Timeout > most.Timeout {
-		flags = append(flags, fmt.Sprint("--allow-timeout ", time.Duration(asked.Timeout)))
-	}
-	return strings.Join(flags, " ")
 }
 
 // gradeStaged returns the bundle's results, and stages the holdout's.
