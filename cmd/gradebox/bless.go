@@ -1,13 +1,13 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradebox/gradebox/internal/golden"
+	"github.com/gradebox/gradebox/runner"
 	"github.com/gradebox/gradebox/runner/campaign"
 )
 
@@ -31,28 +31,18 @@ Exit codes:
 			&cli.BoolFlag{Name: "prune", Usage: "remove the goldens of cases that the arm no longer has", DisableDefaultText: true},
 			jsonFlag(),
 		},
-		Action: bless,
+		Action: withCampaign(1, 1, bless),
 	})
 }
 
-func bless(c *cli.Context) error {
-	if err := wantArgs(c, 1, 1); err != nil {
-		return err
-	}
-	loaded, err := campaign.Load(c.Args().First())
-	if err != nil {
-		return err
-	}
-	request := golden.Request{Arm: c.String("arm"), Cases: c.StringSlice("case"), Prune: c.Bool("prune")}
-	if request.Options, err = runnerOptions(c); err != nil {
-		return err
-	}
+func bless(c *cli.Context, loaded *campaign.Campaign, options runner.Options) error {
+	request := golden.Request{Options: options, Arm: c.String("arm"), Cases: c.StringSlice("case"), Prune: c.Bool("prune")}
 	outcome, err := golden.Bless(c.Context, loaded, request)
 	if err != nil {
 		return err
 	}
 	if c.Bool("json") {
-		return json.NewEncoder(c.App.Writer).Encode(outcome)
+		return printJSON(c, outcome)
 	}
 	var text strings.Builder
 	counts := map[string]int{}
