@@ -171,3 +171,25 @@ func TestThereAreNoSockets(t *testing.T) {
 		}
 	}
 }
+
+// TestUnwindingIsMetered does its work on the way back from a deep recursion, where there is no
+// entry or loop to be checked at. It must still be stopped within a frame of its cap.
+func TestUnwindingIsMetered(t *testing.T) {
+	for name, test := range map[string]struct {
+		work           *f.Code
+		repeats, depth int
+		fuel           int // of the work
+	}{
+		"long":       {code().Op(f.Nop), 250_000, 1000, 1},
+		"table.grow": {code().Op(f.RefFunc).I32(0).Op(f.TableGrow).Op(f.Drop), 220, 120_000, 104},
+		"short fill": {code().I32(0).I32(0).I32(256).Op(f.MemoryFill), 1500, 36_000, 36},
+	} {
+		c := code().Get(0).Open(f.If).Get(0).I32(1).Op(f.I32Sub).With(f.Call, 0).Op(f.Drop).Op(f.End)
+		*c = append(*c, slices.Repeat(*test.work, test.repeats)...)
+		in := newInstance(t, compile(t, withTable(tiny(c.I64(0)))), Config{})
+		got := call(t, in, "run", Budget{Fuel: 1e7}, uint64(test.depth))
+		if late := in.meter.used - 1e7; got.Status != OutOfFuel || late > uint64(test.repeats*test.fuel+10) {
+			t.Errorf("%s: got %+v, %d units late", name, got, late)
+		}
+	}
+}

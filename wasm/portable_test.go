@@ -62,8 +62,8 @@ func TestPortableNaNAsAScore(t *testing.T) {
 func TestPortableCallDepth(t *testing.T) {
 	for _, test := range []struct {
 		locals  uint32
-		deepest uint64 // 2²¹ slots over 4 + 1 parameter + locals + 2 operands, less the first call
-	}{{0, 299_592}, {100, 19_598}} {
+		deepest uint64 // 2²¹ slots over 4 + 1 parameter + locals + 2 operands + 2 ends, less the first call
+	}{{0, 233_015}, {100, 19_238}} {
 		// Returns its argument by counting calls.
 		c := code().Get(0).Op(f.I32Eqz).Open(f.If).I64(0).Op(f.Return).Op(f.End)
 		c.Get(0).I32(1).Op(f.I32Sub).With(f.Call, 0).I64(1).Op(f.I64Add)
@@ -93,7 +93,7 @@ func TestPortableCallDepthOfFullFrames(t *testing.T) {
 	}
 	m := tiny(c)
 	m.Funcs[0].Locals = []f.Locals{{Count: 200, Type: f.V128}}
-	const frames = 1 << 21 / (4 + 201 + 3 + 1203/64)
+	const frames = 1 << 21 / (4 + 201 + 3 + 1 + 1203/128)
 	if got := call(t, newInstance(t, compile(t, m), Config{}), "run", Budget{}, 0); got.Message != "trap: call stack exhausted" || got.Fuel != 602*frames {
 		t.Errorf("got %+v, want %d fuel", got, 602*frames)
 	}

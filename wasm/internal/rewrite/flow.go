@@ -20,6 +20,7 @@ const unknown = -1
 type flow struct {
 	steps  []step
 	height int // the most operands on the stack at once
+	ends   int
 
 	stack  []int // the step that made each operand, or unknown
 	blocks []block
@@ -88,6 +89,7 @@ func (f *flow) add(m *format.Module, in step) {
 	case format.End:
 		f.stack, f.blocks = f.stack[:top.floor], f.blocks[:len(f.blocks)-1]
 		f.pushUnknown(top.results)
+		f.ends++
 	case format.BrIf:
 		arity := f.blocks[len(f.blocks)-1-int(in.Index)].labelArity
 		f.pop(arity)

@@ -13,14 +13,17 @@ const (
 	// HostCallFuel is the cost of leaving compiled code.
 	HostCallFuel = 100
 
-	frameSlots          = 4  // a frame's fixed part
-	instructionsPerSlot = 64 // longer functions spill more
+	// A slot stands for 16 bytes of native stack, of which wazero allows half as much again.
+	// Besides its variables, a frame holds spills, which grow with the function's blocks and length.
+	frameSlots          = 4
+	instructionsPerSlot = 128
 
 	eitherNegative = -1<<63 | 1<<31
 
 	// A deep recursion runs the rest of every frame as it unwinds, and meets no
 	// entry or loop on the way. So functions this long are checked on exit too.
-	longFunction = 2048
+	// A full stack of shorter ones owes less than 1<<31, so the fuel cannot wrap.
+	longFunction = 1024
 )
 
 func fuelOf(op format.Op) int64 {
@@ -45,7 +48,7 @@ func (r *rewriter) addRefuel() uint32 {
 // enter takes the function's frame from the stack and checks the meter.
 func (f *function) enter() {
 	f.fuel = f.temp(meterRole, format.I64)
-	f.frame = int64(frameSlots+int(f.numLocals)+f.height+len(f.steps)/instructionsPerSlot) << 32
+	f.frame = int64(frameSlots+int(f.numLocals)+f.height+f.ends+len(f.steps)/instructionsPerSlot) << 32
 	f.code.With(format.GlobalGet, f.meter).I64(f.frame).Op(format.I64Sub).Set(f.fuel)
 	f.code.Open(format.Loop).Get(f.fuel).I64(eitherNegative).Op(format.I64And).I64(0).Op(format.I64Eq)
 	f.refuelOrProceed(&f.code, f.fuel).Op(format.End)

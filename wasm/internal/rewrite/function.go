@@ -111,7 +111,11 @@ func (f *function) step(i int) {
 		code.Get(f.fuel).With(format.Call, f.bulkFunc(bulkOp{in.Op, in.Index})).Set(f.fuel)
 	case format.TableFill, format.TableCopy, format.TableInit:
 		f.bulkTable(in)
-	case format.TableGrow, format.TableSet, format.ElemDrop, format.DataDrop:
+	case format.TableGrow:
+		f.taint().Add(in)
+		f.charge()
+		f.checkFuel()
+	case format.TableSet, format.ElemDrop, format.DataDrop:
 		f.taint().Add(in)
 	case format.GlobalSet:
 		if !restorable(f.in.Globals[in.Index].Type) {

@@ -100,6 +100,7 @@ func (s *survey) add(in *format.Instr) {
 		}
 	case format.TableGet, format.TableSet, format.TableGrow, format.TableFill, format.TableCopy, format.TableInit:
 		s.addBlocks(4)
+		s.addCall()
 		s.cost += 3 * accessCost
 	default:
 		if op.Stores() != 0 {
