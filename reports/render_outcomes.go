@@ -140,9 +140,10 @@ func (j *caseJudge) applies(caseIndex int) bool {
 func (j *caseJudge) describe(caseIndex int, o Outcome) view.Case {
 	c := j.heading(caseIndex, o)
 	toward := -j.better
-	if o == Win {
+	switch o {
+	case Win:
 		toward = j.better
-	} else if o == Shortfall {
+	case Shortfall:
 		toward = -j.side
 	}
 	c.Own = j.caseSide(j.arm, caseIndex, toward)

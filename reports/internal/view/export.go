@@ -57,7 +57,7 @@ func WriteCaseLines(w io.Writer, cases iter.Seq[Case]) error {
 // WriteCaseArray writes the same objects as one JSON document.
 func WriteCaseArray(w io.Writer, cases iter.Seq[Case]) error {
 	out := bufio.NewWriter(w)
-	out.WriteString("[")
+	fmt.Fprint(out, "[")
 	separator := "\n"
 	for c := range cases {
 		if _, err := out.WriteString(separator + c.object()); err != nil {
@@ -65,7 +65,7 @@ func WriteCaseArray(w io.Writer, cases iter.Seq[Case]) error {
 		}
 		separator = ",\n"
 	}
-	out.WriteString("\n]\n")
+	fmt.Fprint(out, "\n]\n")
 	return out.Flush()
 }
 

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"html/template"
 	"io"
 	"slices"
@@ -58,14 +59,13 @@ func WriteHTML(w io.Writer, p Page, listing Listing) error {
 	}
 	// encoding/json has escaped every "<", so no case can end the element.
 	b := bufio.NewWriter(w)
-	b.WriteString(summary + `<script type="application/json" id="case-data">[`)
-	for i, c := range cases {
-		if i > 0 {
-			b.WriteString(",\n")
-		}
-		b.Write(c)
+	fmt.Fprint(b, summary, `<script type="application/json" id="case-data">[`)
+	separator := ""
+	for _, c := range cases {
+		fmt.Fprintf(b, "%s%s", separator, c)
+		separator = ",\n"
 	}
-	b.WriteString("]</script>\n<script type=\"module\">" + script + "</script>\n</body>\n</html>\n")
+	fmt.Fprintf(b, "]</script>\n<script type=\"module\">%s</script>\n</body>\n</html>\n", script)
 	return b.Flush()
 }
 

@@ -77,9 +77,10 @@ func (m *markdown) decisions(decisions []Decision) {
 	m.printf("\n")
 }
 
-// folded leaves a blank line before the title, so that it is read as Markdown and not as HTML.
+// folded hides a body behind its title, which is read as HTML and not as Markdown.
 func (m *markdown) folded(title string, body func()) {
-	m.printf("<details><summary>\n\n**%s**\n\n</summary>\n\n", title)
+	inert := strings.NewReplacer("@", "@"+wordJoiner, "#", "#"+wordJoiner, ":", ":"+wordJoiner, "&", "&amp;", "<", "&lt;", ">", "&gt;")
+	m.WriteString("<details><summary>" + inert.Replace(Line(title)) + "</summary>\n\n")
 	body()
 	m.printf("</details>\n\n")
 }

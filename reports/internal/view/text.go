@@ -65,9 +65,10 @@ func indented(s string) string {
 	}
 	depth := 0
 	for _, c := range []byte(s) {
-		if c == '[' || c == '{' {
+		switch c {
+		case '[', '{':
 			depth++
-		} else if c == ']' || c == '}' {
+		case ']', '}':
 			depth = max(depth-1, 0)
 		}
 		if depth > deepest {
