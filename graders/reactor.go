@@ -60,10 +60,14 @@ func findExports(module *wasm.Module) (*reactor, error) {
 func (g *Grader) setUp(ctx context.Context, instance *wasm.Instance) error {
 	w := Worker{grader: g, instance: instance}
 	err := w.configure(ctx)
-	if _, ok := errors.AsType[*failure](err); ok {
-		return errors.New(withStderr("the module did not start: "+err.Error(), instance))
+	if _, ok := errors.AsType[*failure](err); !ok {
+		return err
 	}
-	return err
+	if g.module.Func("_start") != nil {
+		return errors.New("the module has a reactor's exports, but was built as a command: " +
+			"build it with -buildmode=c-shared in Go, -mexec-model=reactor in C, or as a cdylib in Rust")
+	}
+	return errors.New(withStderr("the module did not start: "+err.Error(), instance))
 }
 
 func (w *Worker) configure(ctx context.Context) error {

@@ -39,6 +39,9 @@ func Label(text, letters string) string {
 }
 
 func find(text, letters string) (letter string, best rank) {
+	if only := strings.TrimSuffix(strings.TrimPrefix(text, "("), ")"); len(only) == 1 && strings.Contains(letters, only) {
+		return only, declared
+	}
 	if box, ok := number.LastBox(text); ok {
 		if letter, best := scan(box, letters); best > unranked {
 			return letter, declared

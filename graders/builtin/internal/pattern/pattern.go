@@ -43,10 +43,24 @@ func Compile(expression string, ignoreCase bool) (*Pattern, error) {
 		return nil, err
 	}
 	p := &Pattern{slots: min(2*groups+2, maxSlots), anchored: program.StartCond()&syntax.EmptyBeginText != 0}
-	p.prefix, _ = program.Prefix()
+	if !p.anchored {
+		p.prefix = literalPrefix(program)
+	}
 	p.threads, p.spare = make([]int, 0, 4*p.slots), make([]int, 0, 4*p.slots)
 	p.init(program)
 	return p, nil
+}
+
+// literalPrefix is Prog.Prefix, but looks past assertions such as \b.
+func literalPrefix(program *syntax.Prog) string {
+	var prefix []byte
+	for inst := &program.Inst[program.Start]; ; inst = &program.Inst[inst.Out] {
+		if inst.Op == syntax.InstRune1 && inst.Rune[0] != utf8.RuneError && utf8.ValidRune(inst.Rune[0]) {
+			prefix = utf8.AppendRune(prefix, inst.Rune[0])
+		} else if inst.Op != syntax.InstNop && inst.Op != syntax.InstCapture && inst.Op != syntax.InstEmptyWidth {
+			return string(prefix)
+		}
+	}
 }
 
 // IsLiteral reports whether an expression matches only its own text.

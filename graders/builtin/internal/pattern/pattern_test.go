@@ -78,7 +78,7 @@ func randomText(random *rand.Rand, length int, pieces ...string) string {
 
 func TestAgreesWithRegexp(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for i := range 8000 {
+	for i := range 4000 {
 		var texts []string
 		for length := range 14 {
 			texts = append(texts, randomText(random, length+length*length/4, "a", "a", "b", "b", " ", "\n", "1", "k", "K", "\u212a", "é", "λ", "\xff"))

@@ -34,7 +34,7 @@ func (g *exactGrader) grade(record sdk.Record) sdk.Result {
 		if sameJSON(record.Output, record.Expected) {
 			return sdk.Pass(true)
 		}
-		if record.Expected.IsObject() {
+		if record.Expected.IsObject() || g.isStructured(record.Output) && record.Expected.IsList() {
 			return sdk.Pass(false)
 		}
 	}
