@@ -61,7 +61,7 @@ func TestRowsRoundTrip(t *testing.T) {
 			}
 			slot++
 		}
-		if _, err := reader.Next(); err != io.EOF || slot != slots {
+		if _, err := reader.Next(); !errors.Is(err, io.EOF) || slot != slots {
 			t.Fatalf("%v after %d lines", err, slot)
 		}
 	})

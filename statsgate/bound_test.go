@@ -41,7 +41,7 @@ func nestedBound(x []float64, floor, z float64) float64 {
 			return sum(func(y float64) float64 { return y / (1 + tilt*y) }) > 0
 		})
 		r := math.Sqrt(2 * sum(func(y float64) float64 { return math.Log1p(tilt * y) }))
-		u := math.Sqrt(sum(func(y float64) float64 { return math.Pow(tilt*y/(1+tilt*y), 2) }))
+		u := math.Sqrt(sum(func(y float64) float64 { v := tilt * y / (1 + tilt*y); return v * v }))
 		return r >= 0.1 && r+math.Log(u/r)/r > z
 	})
 }

@@ -13,7 +13,7 @@ func TestFalseNominationsKeepThePromise(t *testing.T) {
 		for _, s := range scenarios {
 			for _, cases := range []int{5, 20, 200} {
 				c := cell{gate: g, scenario: s, cases: cases}
-				if c.null = c.simulate(trials, 0); c.broken(trials) {
+				if c.null = c.simulate(trials, 0); c.exceeds(trials) && !c.approximate {
 					t.Errorf("%s, %s, %d cases: %.1f%% nominated", g.name, s.name, cases, 100*c.null.ours)
 				}
 				worstStudent = max(worstStudent, c.null.student)

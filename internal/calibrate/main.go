@@ -42,13 +42,15 @@ func main() {
 		if !c.gate.rule.Superiority {
 			equal = fmt.Sprintf("%.2f", 100*c.null.equal)
 		}
-		if c.broken(*trials) {
+		if c.exceeds(*trials) && c.approximate {
+			flaw = "  high (approximate method)"
+		} else if c.exceeds(*trials) {
 			failures, flaw = failures+1, "  TOO HIGH"
 		}
 		fmt.Printf("%-18s %-30s %6d %8.2f %8.2f %10s %8.1f %8.1f%s\n", c.gate.name, c.scenario.name, c.cases,
 			100*c.null.ours, 100*c.null.student, equal, 100*c.power.ours, 100*c.power.student, flaw)
 	}
-	fmt.Printf("\n%d of %d error rates are too high. The unbounded scenarios are approximate, and not held to the promise.\n", failures, len(cells))
+	fmt.Printf("\n%d error rates break the promise, which the approximate methods (corpus, unbounded) do not make.\n", failures)
 	if failures > 0 {
 		os.Exit(1)
 	}

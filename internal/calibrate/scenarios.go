@@ -9,7 +9,7 @@ import (
 type scenario struct {
 	name       string
 	candidates int  // beyond the first
-	unbounded  bool // scores have no range, so the method is approximate
+	unbounded  bool // scores have no declared range
 	// draw fills in one campaign, in which each candidate's true mean is its effect above the baseline's.
 	draw func(*rand.Rand, *campaign)
 }

@@ -33,6 +33,7 @@ type cell struct {
 	scenario    scenario
 	cases       int
 	null, power shares
+	approximate bool // the method is reported as approximate, and so promises nothing
 }
 
 // shares are of campaigns: those that the default method and the t test
@@ -50,7 +51,8 @@ func allowed(trials int) float64 {
 	return alpha/2 + 3.5*math.Sqrt(alpha/2*(1-alpha/2)/float64(trials))
 }
 
-func (c *cell) broken(trials int) bool { return !c.scenario.unbounded && c.null.ours > allowed(trials) }
+// exceeds reports whether the error rate is above the promised one.
+func (c *cell) exceeds(trials int) bool { return c.null.ours > allowed(trials) }
 
 // simulate puts the first candidate lead above the threshold and any others on
 // it. With no lead any nomination counts; with one, only the first candidate's.
@@ -78,7 +80,9 @@ func (c *cell) simulate(trials int, lead float64) (total shares) {
 		c.scenario.draw(rng, data)
 		var trial shares
 		for _, scores := range judged {
-			if verdict, _ := rule.Judge(data.estimate(scores, limits, tail), false); verdict == statsgate.Nominated {
+			estimate := data.estimate(scores, limits, tail)
+			c.approximate = estimate.Method.Approximate()
+			if verdict, _ := rule.Judge(estimate, false); verdict == statsgate.Nominated {
 				trial.ours = 1
 			}
 			if rule.Clears(test.lower(scores, data.baseline)) {
