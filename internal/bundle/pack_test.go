@@ -150,6 +150,32 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+// spinner is a WASI command whose _start loops for ever.
+const spinner = "\x00asm\x01\x00\x00\x00\x01\x04\x01\x60\x00\x00\x03\x02\x01\x00\x05\x03\x01\x00\x01" +
+	"\x07\x13\x02\x06memory\x02\x00\x06_start\x00\x00\x0a\x09\x01\x07\x00\x03\x40\x0c\x00\x0b\x0b"
+
+func TestATimeoutIsNeverEvidence(t *testing.T) {
+	base := small("limits.fuel = 20_000_000", `{"id":"MARK","split":"val","input":"x","expected":"y","a":"y","b":"y"}`).with("spin.wasm", spinner)
+	for name, folder := range map[string]files{
+		"grader":  base.edit(CampaignPath, "equals.wasm", "spin.wasm"),
+		"program": base.edit(CampaignPath, `path = .*"b" }`, `program = "spin.wasm"`),
+	} {
+		// Fuel ends it the same way everywhere, unless the inspector's clock comes first.
+		members := folder.pack(t)
+		mustReproduce(t, members)
+		hasty := InspectOptions{Options: runner.Options{Ceiling: campaign.Limits{Timeout: 1}}}
+		if _, err := inspectBytes(t, members.bundle(), hasty); err == nil || Refused(err) || !strings.Contains(err.Error(), "--allow-timeout") {
+			t.Errorf("%s, inspect: %v", name, err)
+		}
+		for _, more := range []string{"", "fields.split = 'split'\nbundle.publish_val = false"} {
+			_, err := folder.edit(CampaignPath, `\z`, "\nlimits.timeout = '1ns'\n"+more).tryPack(t, PackOptions{})
+			if !Refused(err) || !strings.Contains(err.Error(), "ended in a timeout") || more != "" && strings.Contains(err.Error(), "MARK") {
+				t.Errorf("%s, pack: %v", name, err)
+			}
+		}
+	}
+}
+
 func TestAllowTravelsAsHashes(t *testing.T) {
 	token := "ghp_" + strings.Repeat("x7", 18)
 	members := small(fmt.Sprintf("bundle.allow = [%q, 'UNUSED']", token), fmt.Sprintf(`{"id":1,"input":%q,"expected":"y","a":"y","b":"n"}`, token)).pack(t)
