@@ -203,3 +203,11 @@ func TestLowerIsBetterMirrorsHigher(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplayIsGatedByDefaultAndNamesItsStep(t *testing.T) {
+	r := scored(3, runs(3, 1))
+	r.Graders[0].Replay = true
+	wantDecision(t, r, "m", statsgate.Nominated)
+	r.Arms[0].Columns[0].Set(1, &Row{Status: OK, Note: []byte("step 2\n\x1bdiffers")})
+	wantDecision(t, r, "m", statsgate.Culled, `Failing: case "id0001" (step 2  differs).`)
+}
