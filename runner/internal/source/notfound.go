@@ -42,7 +42,7 @@ func (s *Summary) NotFound(field int) error {
 				preview.Supplied = append(preview.Supplied, name)
 			}
 		}
-		advice = preview.keysNear(f.path()) + "\n" + fieldAdvice(f, preview.suggest(f))
+		advice = preview.keysNear(f.path()) + "\n" + s.spec.fieldAdvice(f, preview.suggest(f))
 	}
 	return scan.first.Errorf(preview.Line, "%s; %s", problem, advice)
 }
@@ -55,13 +55,17 @@ func (s *Summary) noRecords() error {
 	return (&input.File{Name: name}).Errorf(0, "there are no records here; check that whatever wrote it has finished")
 }
 
-func fieldAdvice(f Field, guess string) string {
+func (s Spec) fieldAdvice(f Field, guess string) string {
 	intro := "  if it is "
 	if guess == "" {
 		intro, guess = "  with the right key in place of ", "KEY"
 	}
-	return intro + showKey(guess) + ", add this line: fields = { " + tomlKey(f.Name) + " = " + quote(guess) + " }" +
-		" (or --field " + input.Printable(f.Name+"="+guess) + ")"
+	pair := input.Printable(f.Name + "=" + guess)
+	flag := "--field " + pair + " or, for this arm alone, --field ARM:" + pair
+	if s.Cases {
+		flag = "--field cases:" + pair
+	}
+	return intro + showKey(guess) + ", add this line: fields = { " + tomlKey(f.Name) + " = " + quote(guess) + " }\n  with compare, use " + flag
 }
 
 // keysNear lists the record's keys, and those as far along a path as it exists.
