@@ -58,6 +58,15 @@ func (g *grader) compareInOrder() (agreed int) {
 	return agreed
 }
 
+// agreedAtEnd returns how many of the last calls fit, leaving out some at the start.
+func (g *grader) agreedAtEnd(start int) (agreed int) {
+	got, want := g.got.calls, g.want.calls
+	for start+agreed < min(len(got), len(want)) && g.wouldFit(&got[len(got)-1-agreed], &want[len(want)-1-agreed]) {
+		agreed++
+	}
+	return agreed
+}
+
 func appendStep(dst []byte, c *call) []byte {
 	dst = strconv.AppendInt(append(dst, "step "...), int64(c.step), 10)
 	return append(append(append(dst, " ("...), c.name...), ')')

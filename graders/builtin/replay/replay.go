@@ -98,7 +98,7 @@ func (g *grader) grade(record sdk.Record) sdk.Result {
 func unusable(err error) sdk.Result { return sdk.Missing("the golden is unusable: " + err.Error()) }
 
 // compareVariants passes an output that matches any variant, and otherwise
-// reports on the one that it follows furthest.
+// reports on the one that it agrees with longest, from both ends.
 func (g *grader) compareVariants(variants *jsontree.Value) (closest sdk.Result) {
 	furthest := -1
 	for variant := variants.First; variant != nil; variant = variant.Next {
@@ -109,7 +109,7 @@ func (g *grader) compareVariants(variants *jsontree.Value) (closest sdk.Result) 
 		if result.Score == 1 {
 			return result
 		}
-		if agreed > furthest {
+		if agreed += g.agreedAtEnd(agreed); agreed > furthest {
 			closest, furthest = result, agreed
 		}
 	}
