@@ -13,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gradebox/gradebox/wasm/internal/cache"
 	f "github.com/gradebox/gradebox/wasm/internal/format"
 )
 
@@ -87,6 +88,24 @@ func TestDamagedCacheIsRebuilt(t *testing.T) {
 				t.Errorf("%s, %s: want a miss, then a hit", filepath.Base(path), name)
 			}
 		}
+	}
+}
+
+// TestSkeletonNeverRuns gives a sound entry native code under a name that wazero does not look for.
+func TestSkeletonNeverRuns(t *testing.T) {
+	c := Cache{Dir: t.TempDir()}
+	useCache(t, c, 1)
+	entry := cache.Entry{Dir: must(filepath.Glob(filepath.Join(c.Dir, "modules", "*")))[0]}
+	err := entry.Build(func(dir string) error {
+		err := os.CopyFS(dir, os.DirFS(entry.Dir))
+		native := must(nativeFile(dir))
+		return errors.Join(err, os.Rename(native, native+"0"))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if useCache(t, c, 1) || !useCache(t, c, 1) {
+		t.Error("want a miss, then a hit")
 	}
 }
 

@@ -36,7 +36,8 @@ func newEntry(f api.Function) *entry {
 // Call calls an export, allocating nothing. The Outcome is valid until the next call or Reset.
 // The error is for cancellation or a fault of the host, never of the guest.
 //
-// Values are passed as their bits. Only the low half of a 32-bit result is defined.
+// Values are passed as their bits. Only the low half of a 32-bit result is defined,
+// and a funcref argument must be 0: check f.Type before calling a stranger's function.
 func (in *Instance) Call(ctx context.Context, f *Func, budget Budget, params ...uint64) (*Outcome, error) {
 	e := in.entries[f.index]
 	if e == nil {

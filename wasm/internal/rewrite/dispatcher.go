@@ -16,6 +16,9 @@ import "github.com/gradebox/gradebox/wasm/internal/format"
 // dispatchFuel is the cost of the loop, the local.get and the br_table.
 const dispatchFuel = 3
 
+// maxPCs leaves the very largest functions as they are: copies of their tables would outgrow Check's estimate.
+const maxPCs = 2000
+
 type dispatcher struct {
 	before, after []step // outside the loop
 	pc            uint32
@@ -42,7 +45,7 @@ func findDispatcher(steps []step) *dispatcher {
 	for steps[get].Op == format.Block && steps[get].Value == format.NoResult {
 		get++
 	}
-	if steps[get].Op != format.LocalGet || steps[get+1].Op != format.BrTable {
+	if steps[get].Op != format.LocalGet || steps[get+1].Op != format.BrTable || len(steps[get+1].Labels) > maxPCs {
 		return nil
 	}
 	d := &dispatcher{before: steps[:loop], pc: steps[get].Index, segmentOf: targets(&steps[get+1])}
