@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -61,7 +62,7 @@ func showCases(c *cli.Context) error {
 	}
 	options.Note = nil // the run has said all that
 	if terminalOf(options.Stdin).Width > 0 {
-		options.Stdin = noPipe{}
+		options.Stdin = strings.NewReader("") // a keyboard cannot repeat what the run read from a pipe
 	}
 	run, err := show.Open(c.Context, cmp.Or(c.Args().First(), "gradebox-out"), options)
 	if err != nil {
@@ -101,11 +102,4 @@ func caseQuery(c *cli.Context) reports.CaseQuery {
 		query.Limit = screenful
 	}
 	return query
-}
-
-// noPipe stands for a keyboard, which cannot give again the records that a run read from a pipe.
-type noPipe struct{}
-
-func (noPipe) Read([]byte) (int, error) {
-	return 0, errors.New("the run read standard input; pipe the same records to show")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gradebox/gradebox/graders/spell"
 	"github.com/gradebox/gradebox/reports"
 	"github.com/gradebox/gradebox/runner"
+	"github.com/gradebox/gradebox/runner/campaign"
 )
 
 // A Run is an output folder joined to the inputs that it was graded on.
@@ -30,12 +31,14 @@ func Open(ctx context.Context, dir string, options runner.Options) (*Run, error)
 	if err != nil {
 		return nil, err
 	}
-	campaign, err := runner.CampaignOf(dir)
+	ran, err := runner.CampaignOf(dir)
 	if err != nil {
 		return nil, err
 	}
-	dataset, err := runner.Open(ctx, campaign, options)
-	if err != nil {
+	dataset, err := runner.Open(ctx, ran, options)
+	if err != nil && readsStdin(ran) {
+		return nil, fmt.Errorf("the run in %s read standard input; pipe the same records to show: %w", dir, err)
+	} else if err != nil {
 		return nil, fmt.Errorf("the inputs of the run in %s have changed or moved; restore them, or run it again: %w", dir, err)
 	}
 	run := &Run{report, dataset.Results(), dataset}
@@ -50,6 +53,11 @@ func Open(ctx context.Context, dir string, options runner.Options) (*Run, error)
 
 // Close frees the copy of the inputs.
 func (r *Run) Close() error { return r.dataset.Close() }
+
+func readsStdin(c *campaign.Campaign) bool {
+	return slices.ContainsFunc(c.Cases, func(s campaign.Source) bool { return s.Path == "-" }) ||
+		slices.ContainsFunc(c.Arms, func(a campaign.Arm) bool { return a.Path == "-" })
+}
 
 func readReport(dir string) (*reports.Report, error) {
 	path := filepath.Join(dir, "report.json")
