@@ -51,7 +51,7 @@ func (s *stage) writeTable(path *string, content func(io.Writer) error) (err err
 	if t.part, err = s.create(*path); err != nil {
 		return err
 	}
-	if err = content(t); t.part == nil {
+	if err = relay(t, content); t.part == nil {
 		return err
 	}
 	last := *path
@@ -59,6 +59,16 @@ func (s *stage) writeTable(path *string, content func(io.Writer) error) (err err
 		last, *path = t.partPath(), t.stem+".*.jsonl"
 	}
 	return cmp.Or(err, t.part.close(last))
+}
+
+// relay lets one core make a table's lines while another hashes and stores them.
+func relay(to io.Writer, content func(io.Writer) error) error {
+	r, w := io.Pipe()
+	var making errgroup.Group
+	making.Go(func() error { return w.CloseWithError(content(w)) })
+	_, err := io.CopyBuffer(to, r, make([]byte, 256<<10))
+	r.Close() // which ends content, if it is the copy that failed
+	return cmp.Or(err, making.Wait())
 }
 
 // A tableWriter starts a new member after the line that reaches tableLimit.

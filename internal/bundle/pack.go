@@ -4,15 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
-	"sync/atomic"
 
 	"github.com/gradebox/gradebox/bundlefmt"
 	"github.com/gradebox/gradebox/graders"
-	"github.com/gradebox/gradebox/graders/canon"
 	"github.com/gradebox/gradebox/internal/bundle/secrets"
 	"github.com/gradebox/gradebox/reports"
 	"github.com/gradebox/gradebox/runner"
@@ -91,15 +88,11 @@ func (p *packing) fill(ctx context.Context) error {
 	if err := p.checkSettings(); err != nil {
 		return err
 	}
-	original, err := p.stageEvidence(ctx)
-	if err != nil {
+	if err := p.stageContent(ctx); err != nil {
 		return err
 	}
-	if err := p.stageClaim(ctx, original); err != nil {
-		return p.campaign.Locate(err)
-	}
 	// The campaign comes last, as it lists the credentials that were let through.
-	if err := p.checkStaged(ctx); err != nil {
+	if err := p.check(ctx, p.unchecked()); err != nil {
 		return err
 	}
 	text, err := p.encodeCampaign()
@@ -128,93 +121,4 @@ func (p *packing) checkSettings() error {
 		return c.Errorf(campaign.Key{"bundle", "mask"}, "a mask literal is empty; remove it")
 	}
 	return nil
-}
-
-// stageEvidence reads the campaign's own files, and stages all but the claim.
-func (p *packing) stageEvidence(ctx context.Context) (*original, error) {
-	c := p.campaign
-	d, err := openInTime(ctx, c, p.Options)
-	if err != nil {
-		return nil, err
-	}
-	defer d.Close()
-	cases := d.Results().Cases
-	if cases.Val != nil && c.Bundle.PublishVal == nil {
-		return nil, c.Errorf(campaign.Key{"bundle"}, "there are val cases; add [bundle] publish_val = false to pack only their scores, or publish_val = true to give them away")
-	}
-	withholdVal := cases.Val != nil && !*c.Bundle.PublishVal
-	if err := p.stageAttachments(d, withholdVal); err != nil {
-		return nil, err
-	}
-	var masked atomic.Int64
-	p.resolved, err = p.stage.writeEvidence(d, withholdVal, p.Jobs, func(int) runner.Filter {
-		masker := secrets.NewMasker(p.private)
-		return runner.Filter{
-			Keep: func(c int) bool { return !withholdVal || !cases.Val[c] },
-			Edit: func(_ int, value canon.Value) (canon.Value, error) {
-				value, changed, err := masker.Value(value)
-				if changed {
-					masked.Add(1)
-				}
-				return value, err
-			},
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	p.Masked, p.Withheld = int(masked.Load()), p.resolved.Packed.Withheld
-	if err := p.checkStaged(ctx); err != nil {
-		return nil, err
-	}
-	if _, err := p.encodeCampaign(); err != nil {
-		return nil, err
-	}
-	return p.gradeOriginal(ctx, d)
-}
-
-// encodeCampaign returns campaign.toml. Its allow has only hashes, and only of
-// what is in the bundle: the user's own entries might hold anything.
-func (p *packing) encodeCampaign() (text []byte, err error) {
-	for range 2 { // the first round finds what the campaign itself needs allowed
-		p.resolved.Bundle.Allow = p.scanner.pins()
-		if text, err = p.resolved.Encode(); err != nil {
-			return nil, err
-		}
-		if err := p.refuseLeak(p.scanner.scanText(CampaignPath, text)); err != nil {
-			return nil, err
-		}
-	}
-	return text, nil
-}
-
-// stageClaim stages the results, the report and the README.
-func (p *packing) stageClaim(ctx context.Context, original *original) error {
-	d, err := p.openStaged(ctx, original)
-	if err != nil {
-		return err
-	}
-	defer d.Close()
-	results, err := p.gradeStaged(ctx, d, original)
-	if err != nil {
-		return err
-	}
-	p.maskNotes(results)
-	err = p.stage.write(ResultsPath, func(w io.Writer) (err error) {
-		p.Report, err = reports.SummarizeTo(results, w)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	if err := original.checkVerdicts(p.Report); err != nil {
-		return err
-	}
-	if err := p.stage.write(ReportPath, p.Report.WriteJSON); err != nil {
-		return err
-	}
-	if p.stage.members[ReportPath].Length > maxReportLength {
-		return fmt.Errorf("%s is longer than the %d bytes that a bundle's may be; use fewer groups", ReportPath, maxReportLength)
-	}
-	return p.stage.writeBytes(ReadmePath, readme(p.Report, p.Withheld))
 }

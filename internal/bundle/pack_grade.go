@@ -44,7 +44,7 @@ func (p *packing) gradeOriginal(ctx context.Context, d *runner.Dataset) (o *orig
 		return nil, err
 	}
 	if o.report, err = reports.Summarize(o.results); err != nil {
-		return nil, p.campaign.Locate(err)
+		return nil, err
 	}
 	o.same, err = identicalArms(o.results)
 	o.results.Evidence = nil

@@ -23,16 +23,20 @@ func spellings(dir string) []string {
 	return []string{absolute}
 }
 
-// checkStaged searches the members that were staged since it was last called.
-func (p *packing) checkStaged(ctx context.Context) error {
-	var fresh []bundlefmt.Member
+// unchecked returns the members that were staged since it was last called.
+func (p *packing) unchecked() (fresh []bundlefmt.Member) {
 	for _, member := range p.stage.list() {
 		if !p.scanned[member.Path] && !isOurs(member) {
 			fresh = append(fresh, member)
 		}
 		p.scanned[member.Path] = true
 	}
-	found, err := p.scanner.scanFiles(ctx, p.stage.dir, fresh)
+	return fresh
+}
+
+// check refuses members that hold a secret.
+func (p *packing) check(ctx context.Context, members []bundlefmt.Member) error {
+	found, err := p.scanner.scanFiles(ctx, p.stage.dir, members)
 	if err != nil {
 		return err
 	}
