@@ -12,7 +12,7 @@ import (
 const (
 	DefaultMemory      = 256 << 20
 	DefaultFuel        = 10_000_000_000
-	DefaultFuelPerByte = 10_000
+	DefaultFuelPerByte = 100_000
 	DefaultTimeout     = 60 * time.Second
 )
 

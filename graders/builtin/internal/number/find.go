@@ -128,17 +128,22 @@ func lastDigit(text string) int {
 	return -1
 }
 
-// formulaStart returns a position before i that no number spans: the start of
-// the line, or of a word of prose.
+// formulaStart returns a position before i that the last number cannot span: the
+// start of the line or of a word of prose, or failing that one far enough back.
 func formulaStart(text string, i int) int {
-	for letters := 0; i > 0; i-- {
+	for letters, others := 0, 0; i > 0; i-- {
 		switch c := text[i-1]; {
 		case c == '\n', c == ' ' && letters > 1:
 			return i
+		case 0xE4 <= c && c <= 0xE9, // starts a Chinese character
+			others > 1024 && (c == ' ' || c == '+' || c == '='):
+			return i - 1
+		case isDigit(c):
+			letters = 0
 		case isLetter(c):
 			letters++
 		default:
-			letters = 0
+			letters, others = 0, others+1
 		}
 	}
 	return 0

@@ -80,6 +80,15 @@ func TestFinal(t *testing.T) {
 	}
 }
 
+func TestOnlyTheEndOfALongFormulaIsRead(t *testing.T) {
+	sum := strings.Repeat("1 + ", 2000)
+	for text, want := range map[string]string{sum + `-\frac{1}{2}`: "-1/2", sum + "-0." + strings.Repeat("0", 3000): "0", "答案是2 1/2个": "5/2"} {
+		if got := value(text); got != want {
+			t.Errorf("%q reads as %s, want %s", text[len(text)-10:], got, want)
+		}
+	}
+}
+
 func TestAllows(t *testing.T) {
 	long := strings.Repeat("123456789", 500)
 	for _, c := range []struct {

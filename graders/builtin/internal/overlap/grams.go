@@ -19,9 +19,23 @@ func Grams(output, expected string, n int) (c Count) {
 	if len(expected) > len(output) {
 		return Grams(expected, output, n).swapped()
 	}
+	// The grams of very long texts are counted a share at a time, to bound memory.
+	shares := uint32(len(expected)/bytesPerShare + 1)
+	for share := range shares {
+		c.add(output, expected, n, share, shares)
+	}
+	return c
+}
+
+const bytesPerShare = 4 << 20
+
+func (c *Count) add(output, expected string, n int, share, shares uint32) {
 	v := newVocabulary(len(expected) / 4)
 	unused := make([]int32, 1, cap(v.words)+1)
 	for gram, rest := cutGram(expected, n); gram != ""; gram, rest = cutGram(rest, n) {
+		if shares > 1 && hash(gram)>>24%shares != share {
+			continue
+		}
 		id := v.add(gram)
 		if int(id) == len(unused) {
 			unused = append(unused, 0)
@@ -29,6 +43,7 @@ func Grams(output, expected string, n int) (c Count) {
 		unused[id]++
 		c.Expected++
 	}
+	c.Output = 0
 	for gram, rest := cutGram(output, n); gram != ""; gram, rest = cutGram(rest, n) {
 		if id := v.find(gram); unused[id] > 0 {
 			unused[id]--
@@ -36,7 +51,6 @@ func Grams(output, expected string, n int) (c Count) {
 		}
 		c.Output++
 	}
-	return c
 }
 
 // cutGram returns the first n words of text, or "" if it has fewer, and the text

@@ -78,3 +78,11 @@ func TestGrams(t *testing.T) {
 		}
 	})
 }
+
+func TestGramsInShares(t *testing.T) {
+	const repeats = bytesPerShare / 20
+	output, expected := strings.Repeat("alpha beta gamma delta ", repeats)+"x", strings.Repeat("delta alpha epsilon beta ", repeats)+"y"
+	if got, want := Grams(output, expected, 1), (Count{3 * repeats, 4*repeats + 1, 4*repeats + 1}); got != want {
+		t.Errorf("%+v, want %+v", got, want)
+	}
+}

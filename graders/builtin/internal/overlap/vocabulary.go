@@ -16,13 +16,17 @@ func newVocabulary(expected int) vocabulary {
 	return vocabulary{make([]int32, 2<<bits.Len(uint(expected))), make([]string, 0, expected)}
 }
 
+func hash(word string) uint32 {
+	h := uint64(len(word))
+	for i := range len(word) {
+		h = (h ^ uint64(word[i])) * 0x9E3779B97F4A7C15
+	}
+	return uint32(h >> 32)
+}
+
 // slot returns where the word's number is, or would be.
 func (v *vocabulary) slot(word string) *int32 {
-	hash := uint64(len(word))
-	for i := range len(word) {
-		hash = (hash ^ uint64(word[i])) * 0x9E3779B97F4A7C15
-	}
-	for i := hash >> 32; ; i++ {
+	for i := uint64(hash(word)); ; i++ {
 		slot := &v.slots[i&uint64(len(v.slots)-1)]
 		if *slot == 0 || v.words[*slot-1] == word {
 			return slot

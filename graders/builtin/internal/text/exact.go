@@ -53,6 +53,9 @@ func (g *exactGrader) grade(record sdk.Record) sdk.Result {
 			return sdk.Pass(true)
 		}
 	}
+	if g.isStructured(record.Output) && !strings.HasPrefix(alternatives[0], record.Output.Data[:1]) {
+		return structuredOutput
+	}
 	if g.extract != nil {
 		return sdk.Wrong("read " + quote(answer))
 	}

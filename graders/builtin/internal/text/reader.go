@@ -2,8 +2,6 @@ package text
 
 import (
 	"errors"
-	"strings"
-	"unicode"
 
 	"github.com/gradebox/gradebox/graders/builtin/internal/pattern"
 	"github.com/gradebox/gradebox/graders/sdk"
@@ -134,28 +132,4 @@ func (r *reader) unusable(expected sdk.Value, wanted string) sdk.Result {
 		return sdk.Missing("extract_expected found no " + wanted + " in " + quote(expected.Data))
 	}
 	return sdk.Missing("expected holds no " + wanted + ": " + quote(expected.Data))
-}
-
-// fold returns text in the one case that ignore_case compares.
-func (r *reader) fold(text string) string {
-	if !r.ignoreCase {
-		return text
-	}
-	return lower(text, func(c rune) rune { return unicode.ToLower(unicode.ToUpper(c)) })
-}
-
-// lower maps text to lower case, with toLower for characters beyond ASCII.
-func lower(text string, toLower func(rune) rune) string {
-	lowered := make([]byte, len(text))
-	for i := range lowered {
-		c := text[i]
-		if c > unicode.MaxASCII {
-			return strings.Map(toLower, text)
-		}
-		if c-'A' < 26 {
-			c += 'a' - 'A'
-		}
-		lowered[i] = c
-	}
-	return asString(lowered)
 }

@@ -3,7 +3,6 @@ package text
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/gradebox/gradebox/graders/builtin/internal/overlap"
@@ -84,35 +83,4 @@ func newROUGE(o *sdk.Options) (sdk.Grader, error) {
 		score:     func(answer, expected string) float64 { return measure(count(answer, expected)) },
 	}
 	return s.grader(o)
-}
-
-// lowerWords returns the runs of letters and digits in lower case, parted by
-// single spaces. In scripts that put no space between words, each character is one.
-func lowerWords(text string, asciiOnly bool) string {
-	size := len(text)
-	if size > 1<<16 { // growing would hold two copies
-		size += (size - utf8.RuneCountInString(text)) / 2
-	}
-	words := make([]byte, 0, size+1)
-	for i := 0; i < len(text); {
-		if words, i = appendASCIIWord(words, text, i); i == len(text) {
-			break
-		}
-		r, width := rune(text[i]), 1
-		if r >= utf8.RuneSelf {
-			r, width = utf8.DecodeRuneInString(text[i:])
-			r = unicode.ToLower(r)
-		}
-		switch i += width; {
-		case 'a' <= r && r <= 'z': // from İ or the Kelvin sign
-			words = append(words, byte(r))
-		case r < utf8.RuneSelf || asciiOnly || !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r):
-			words = appendSpace(words)
-		case r >= 'ก' && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
-			words = append(utf8.AppendRune(appendSpace(words), r), ' ')
-		default:
-			words = utf8.AppendRune(words, r)
-		}
-	}
-	return strings.TrimSuffix(asString(words), " ")
 }

@@ -35,6 +35,8 @@ func normalizeSQuAD(text string) string {
 			word = len(normal)
 		case r == 'Σ' && endsGreekWord(text, i-width):
 			normal = append(normal, "ς"...)
+		case isIdeograph(r):
+			normal = append(normal, text[i-width:i]...)
 		case unicode.IsLetter(r) || unicode.IsNumber(r):
 			normal = utf8.AppendRune(normal, unicode.ToLower(r))
 		default:
@@ -45,30 +47,6 @@ func normalizeSQuAD(text string) string {
 	}
 	endWord()
 	return strings.TrimSuffix(asString(normal), " ")
-}
-
-// lowerAlphanumeric holds each ASCII letter and digit in lower case, and else 0.
-var lowerAlphanumeric = func() (table [256]byte) {
-	for _, c := range []byte("0123456789" + alphabet) {
-		table[c], table[c|0x20] = c|0x20, c|0x20
-	}
-	return table
-}()
-
-// appendASCIIWord appends the ASCII letters and digits at i in lower case, and
-// returns where they end.
-func appendASCIIWord(dst []byte, text string, i int) ([]byte, int) {
-	for ; i < len(text) && lowerAlphanumeric[text[i]] != 0; i++ {
-		dst = append(dst, lowerAlphanumeric[text[i]])
-	}
-	return dst, i
-}
-
-func appendSpace(text []byte) []byte {
-	if len(text) == 0 || text[len(text)-1] == ' ' {
-		return text
-	}
-	return append(text, ' ')
 }
 
 // endsGreekWord reports whether the Σ at i takes the final form in lower case.

@@ -100,6 +100,7 @@ func TestExact(t *testing.T) {
 		example{`[[1],[2]]`, `[[1],[3]]`, "0"},
 		example{`{"a":1}`, `{"a":1}`, "1"},
 		example{`{"a":1}`, `{"a":2}`, "0"},
+		example{`{"text":"4"}`, `"4"`, "error: give the path"},
 	)
 	check(t, "exact", `{"normalize":"none"}`, example{`"a "`, `"a"`, "0"})
 	check(t, "exact", `{"ignore_case":true}`, example{`"ÉCOLE ΟΔΟΣ"`, `"école οδος"`, "1"})
