@@ -1,0 +1,118 @@
+// Loads the user's bundled script, and calls it for each record.
+import { installGlobals, show } from "./globals.js";
+
+export { runTimer } from "./globals.js";
+
+/** @typedef {number | [status: number, note: string]} Outcome */
+/** @typedef {[line: number, column: number, place: string]} Origin */
+
+const [OK, ERROR, ABSENT, JSON_RESULT, MEMORY] = [0, 1, 2, 3, 4]; // the ABI's statuses
+const MOST_PLACES = 5;
+const { stringify } = JSON;
+
+/** The script breaks the contract. */
+class Misuse extends Error {}
+
+/** Where each stretch of the bundle came from, in order. @type {Origin[]} */
+let origins = [];
+
+/** @type {(output: unknown, expected: unknown, input: unknown) => Outcome | Promise<Outcome>} */
+export let answer;
+
+/**
+ * Sets `answer`, and returns the reply to configure.
+ * @param {string} entry
+ * @param {object} options
+ * @param {(text: string) => void} print
+ * @returns {Promise<Outcome>}
+ */
+export async function load(entry, options, print) {
+  const settings = JSON.parse(entry);
+  installGlobals(print);
+  origins = (await import(`${settings.script}.origins`)).default;
+  const script = await import(settings.script);
+  const name = settings.function;
+  const call = [script.default, script[name], script.default?.[name]].find((value) => typeof value === "function");
+  if (!call) {
+    const usual = name === "grade" ? "{ output, expected }" : "input";
+    throw new Misuse(`the script exports no function: add \`export default (${usual}) => ...\``);
+  }
+  if (name === "run") {
+    answer = (_output, _expected, input) => settle(call(input), readOutput);
+    return [OK, stringify({ ...settings.info, expected: "unused", input: "optional" })];
+  }
+  if (call.length > 1) {
+    throw new Misuse("a grader takes one object: write its parameters as `({ output, expected })`");
+  }
+  const [expectedUse, inputUse, optionsUse] = ["expected", "input", "options"].map((field) => use(call, field));
+  if (optionsUse === "unused" && Object.keys(options).length > 0) {
+    throw new Misuse("the grader takes no options: add `options` to its parameter, or remove them");
+  }
+  answer = (output, expected, input) => {
+    if (expected === undefined && expectedUse === "required") return [ABSENT, "the case has no expected"];
+    if (input === undefined && inputUse === "required") return [ABSENT, "the case has no input"];
+    return settle(call({ output, expected, input, options }), readScore);
+  };
+  return [OK, stringify({ ...settings.info, expected: expectedUse, input: inputUse })];
+}
+
+/**
+ * Tells how a grader uses a field, from the pattern in its parameter. Where that is
+ * more than a list of names and simple defaults, it may use any.
+ * @param {Function} call
+ * @param {string} field
+ */
+function use(call, field) {
+  const source = String(call);
+  const names = /^[\w\s$]*\(\s*\{([\w\s$,:=]*)\}\s*\)/.exec(source)?.[1].split(",");
+  if (!names || source.includes("arguments")) return "optional";
+  const name = names.find((name) => name.split(/[:=]/)[0].trim() === field);
+  return !name ? "unused" : name.includes("=") ? "optional" : "required";
+}
+
+/**
+ * @param {any} result
+ * @param {(result: unknown) => Outcome} read
+ */
+function settle(result, read) {
+  return typeof result?.then === "function" ? Promise.resolve(result).then(read) : read(result);
+}
+
+/** @type {(result: unknown) => Outcome} */
+function readScore(result) {
+  if (typeof result === "boolean" || typeof result === "number") return +result;
+  if (result === null) return [ABSENT, "the grader returned null"];
+  if (typeof result === "object" && "score" in result) return [JSON_RESULT, stringify(result, refuseNonFinite)];
+  throw new Misuse(`the grader returned ${stringify(result)?.slice(0, 80)}: return a boolean, a number or { score }`);
+}
+
+/** @type {(result: unknown) => Outcome} */
+function readOutput(result) {
+  return [JSON_RESULT, stringify(result) ?? "null"];
+}
+
+/**
+ * JSON would turn these into null, which means that there was nothing to measure.
+ * @type {(key: string, value: unknown) => unknown}
+ */
+function refuseNonFinite(key, value) {
+  if (typeof value === "number" && !Number.isFinite(value)) throw new Misuse(`${key} is ${value}, not a finite number`);
+  return value;
+}
+
+/**
+ * Describes an exception, with the user's own files and lines.
+ * @type {(error: unknown) => Outcome}
+ */
+export function failure(error) {
+  if (error instanceof Misuse) return [ERROR, error.message];
+  if (!(error instanceof Error)) return [ERROR, `the script threw ${show(error)}`];
+  const places = new Set();
+  for (const [, line, column] of String(error.stack).matchAll(/\/app\/[^:\n]*:(\d+):(\d+)/g)) {
+    const origin = origins.findLast(([l, c]) => l < +line || (l === +line && c <= +column));
+    if (origin && places.add(origin[2]).size === MOST_PLACES) break;
+  }
+  const [innermost, ...callers] = places;
+  const note = [`${innermost ? `${innermost}: ` : ""}${error.name}: ${error.message}`, ...callers].join("\n  called from ");
+  return [String(error) === "InternalError: out of memory" ? MEMORY : ERROR, note];
+}

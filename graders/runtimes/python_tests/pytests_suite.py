@@ -1,0 +1,151 @@
+"""Reads a case's tests, and compiles them so that they all run and are guarded."""
+
+import ast
+import builtins
+import sys
+from types import CodeType
+from typing import Any, TypedDict
+
+from pytests_guard import COMPARE, CONSUME, PAIR, RUN_CLASS, TWO_SIDED_ASSERTS
+
+TESTS_FILE = "<tests>"
+DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
+BUILTINS = set(dir(builtins))
+
+
+class Unusable(Exception):
+    """The fault is the case's, so there is nothing to measure."""
+
+
+class Suite(TypedDict):
+    prompt: str
+    entry_point: str
+    helpers: CodeType  # what the prompt defines, safe from redefinition by the code
+    code: CodeType
+    lines: list[str]
+    needs: set[str]  # the names under test
+    imports: set[str]
+    mocks: bool
+
+
+def read_suite(expected: object) -> Suite:
+    record = expected if isinstance(expected, dict) else {"test": expected}
+    source = join([record.get(key) for key in ("test_imports", "test_setup_code", "test", "test_list")])
+    entry_point = join(record.get("entry_point"))
+    prompt = join(record.get("prompt")) if entry_point else ""
+    try:
+        tree = ast.parse(source, TESTS_FILE)
+        used, bound, imports = survey(tree)
+        calls = missing_calls(tree, used, entry_point)
+        if not calls and not any(can_fail(statement) for statement in tree.body):
+            raise Unusable("expected holds no test to run: give asserts, or a record with `test` and `entry_point`")
+        guard(tree)
+        tree.body += ast.parse("\n" * (source.count("\n") + 1) + "\n".join(calls)).body
+        code = compile(tree, TESTS_FILE, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError) as error:
+        raise Unusable(f"the tests do not compile: {error}") from None
+    try:
+        helpers = compile(prompt, "<prompt>", "exec", dont_inherit=True)
+    except SyntaxError:  # it is prose, or stops in the middle of a statement
+        helpers = compile("", "<prompt>", "exec")
+    # If the tests use nothing else of the code's, a function such as `sum` is the one under test.
+    needs = {entry_point} if entry_point else used - bound - BUILTINS - {"math"} or used - bound - {"math"}
+    imports |= used & {"math"}
+    return {
+        "prompt": prompt, "entry_point": entry_point, "helpers": helpers, "code": code, "lines": source.split("\n"),
+        "needs": needs, "imports": imports & sys.stdlib_module_names, "mocks": "patch" in source,
+    }  # fmt: skip
+
+
+def join(part: object) -> str:
+    if isinstance(part, list):
+        return "\n".join(filter(None, map(join, part)))
+    if part is not None and not isinstance(part, str):
+        raise Unusable(f"tests are text or a list of texts, and expected holds {part!r:.80}")
+    return part or ""
+
+
+def survey(tree: ast.Module) -> tuple[set[str], set[str], set[str]]:
+    """Return the names that the tests use, the names that they bind, and the packages that they import."""
+    used: set[str] = set()
+    bound: set[str] = set()
+    imports: set[str] = set()
+    pending: list[Any] = [tree]
+    for node in pending:
+        if isinstance(node, ast.Name):
+            (used if isinstance(node.ctx, ast.Load) else bound).add(node.id)
+            continue
+        if isinstance(node, DEFINITIONS):
+            bound.add(node.name)
+        elif isinstance(node, ast.arg):
+            bound.add(node.arg)
+        elif isinstance(node, ast.alias):
+            bound.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, ast.Import):
+            imports.update(alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            imports.add((node.module or "").partition(".")[0])
+        for field in node._fields:
+            child = getattr(node, field)
+            for item in child if type(child) is list else (child,):
+                if type(item) is not ast.Constant and isinstance(item, ast.AST):
+                    pending.append(item)
+    return used, bound, imports
+
+
+def missing_calls(tree: ast.Module, used: set[str], entry_point: str) -> list[str]:
+    """Return statements that run the tests which are defined but left for a test runner to find."""
+    calls = []
+    for node in tree.body:
+        if isinstance(node, ast.ClassDef):
+            if node.name.startswith("Test") or node.bases and any(is_test(method) for method in node.body):
+                calls.append(f"{RUN_CLASS}({node.name})")
+        elif (is_test(node) or getattr(node, "name", "") == "check") and isinstance(node, DEFINITIONS[:2]) and node.name not in used:
+            wanted = len(node.args.args) - len(node.args.defaults)
+            if wanted > bool(entry_point) or isinstance(node, ast.AsyncFunctionDef):
+                raise Unusable(f"nothing calls {node.name} in the tests: call it, or give the record an `entry_point`")
+            calls.append(f"{node.name}({entry_point if wanted else ''})")
+    return calls
+
+
+def is_test(node: ast.stmt) -> bool:
+    return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name.startswith("test")
+
+
+def can_fail(statement: ast.stmt) -> bool:
+    """Report whether a statement checks anything. A bare comparison does not."""
+    if isinstance(statement, ast.Expr):
+        return isinstance(statement.value, ast.Call | ast.ListComp)
+    checks = ast.Assert | ast.Raise | ast.Call
+    return not isinstance(statement, (*DEFINITIONS, ast.Assign)) and any(isinstance(n, checks) for n in ast.walk(statement))
+
+
+def guard(node: Any) -> Any:
+    """Route the comparisons and calls in a tree through pytests_guard, in place."""
+    for field in node._fields:
+        child = getattr(node, field)
+        if type(child) is list:
+            child[:] = [guard(item) if type(item) is not ast.Constant and isinstance(item, ast.AST) else item for item in child]
+        elif isinstance(child, ast.AST):
+            setattr(node, field, guard(child))
+    if type(node) is ast.Compare:
+        return comparison(node, [type(operator).__name__ for operator in node.ops], node.left, *node.comparators)
+    if type(node) is not ast.Call:
+        return node
+    name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+    if name == "main" and ast.unparse(node.func) in ("unittest.main", "pytest.main"):
+        return ast.copy_location(ast.Constant(None), node)  # missing_calls does its work, and does not exit
+    if name in TWO_SIDED_ASSERTS and len(node.args) > 1:
+        node.args[:2] = [ast.copy_location(ast.Starred(call(node, PAIR, *node.args[:2]), ast.Load()), node)]
+    elif name in ("abs", "fabs") and node.args and isinstance(getattr(node.args[0], "op", None), ast.Sub):
+        node.args[0] = comparison(node, ["Sub"], node.args[0].left, node.args[0].right)  # type: ignore[attr-defined]
+    return node if name in BUILTINS else call(node, CONSUME, node)
+
+
+def comparison(at: ast.expr, operators: list[str], *operands: ast.expr) -> ast.expr:
+    constants = [ast.copy_location(ast.Constant(value), at) for value in (at.lineno, " ".join(operators))]
+    return call(at, COMPARE, *constants, *operands)
+
+
+def call(at: ast.expr, name: str, *arguments: ast.expr) -> ast.expr:
+    return ast.copy_location(ast.Call(ast.copy_location(ast.Name(name, ast.Load()), at), list(arguments), []), at)

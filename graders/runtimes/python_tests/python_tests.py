@@ -1,0 +1,103 @@
+"""The built-in python_tests: runs a model's code against a case's tests.
+
+Everything is parsed and compiled before the code runs. From then on nothing is used
+that the code could have replaced: each of these modules has its own copy of the
+builtins, and is out of sys.modules.
+"""
+
+import builtins
+import sys
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from _lockdown import engage  # type: ignore[import-not-found]
+from pytests_answer import CODE_FILE, compile_answer
+from pytests_guard import guarded_builtins, keeper, last_compared
+from pytests_suite import TESTS_FILE, Unusable, read_suite
+
+__builtins__ = vars(builtins).copy()
+
+# What solutions and tests commonly import is loaded once, not for each record.
+for common in "bisect", "copy", "dataclasses", "hashlib", "heapq", "random", "string", "unittest":
+    import_module(common)
+
+MODULES = sys.modules
+OWN_MODULES = [name for name in MODULES if name == __name__ or name.startswith("pytests_")]
+LONGEST_TEXT = 200
+
+
+def grade(output: object, expected: object) -> bool | dict[str, object]:
+    if not isinstance(output, str):
+        raise TypeError("python_tests grades text: point the grader's output at the code")
+    try:
+        suite = read_suite(expected)
+    except Unusable as fault:
+        return {"score": None, "note": str(fault)}
+    try:
+        code = compile_answer(output, suite["prompt"], suite["entry_point"], suite["needs"])
+    except (SyntaxError, ValueError, RecursionError) as error:
+        return {"score": 0, "note": f"the code does not compile: {error}"}
+
+    solution, tests = ModuleType("solution"), ModuleType("__main__")
+    vars(solution)["__builtins__"] = builtins
+    MODULES.update(solution=solution, __main__=tests)
+    for name in OWN_MODULES:
+        del MODULES[name]
+    restore = keeper(suite["imports"])
+    # Tests that patch a module themselves must be left to.
+    vars(tests)["__builtins__"] = guarded_builtins((lambda: None) if suite["mocks"] else restore)
+    scope, defined = vars(tests), vars(solution)
+    try:
+        exec(suite["helpers"], scope)
+        engage(vars(builtins))
+        exec(code, defined)
+        restore()
+        share(defined, scope, suite)
+        exec(suite["code"], scope)
+    except MemoryError:
+        raise
+    except BaseException as error:
+        return {"score": 0, "note": explain(error, suite["lines"])}
+    return True
+
+
+def share(defined: dict[str, Any], scope: dict[str, Any], suite: Any) -> None:
+    """Give the tests what the code defined, but for the prompt's helpers and the builtins."""
+    for name in defined.keys() - scope.keys():
+        if type(name) is str and (name in suite["needs"] or name not in scope["__builtins__"]):
+            scope[name] = defined[name]
+    if entry_point := suite["entry_point"]:
+        scope.pop(entry_point, None)  # the prompt's empty version
+        if entry_point in defined:
+            scope[entry_point] = defined[entry_point]
+
+
+def explain(error: BaseException, test_lines: list[str]) -> str:
+    """Say what was raised, and the last lines of the code and of the tests that were reached."""
+    lines = {}
+    trace = error.__traceback__
+    while trace:
+        lines[trace.tb_frame.f_code.co_filename] = trace.tb_lineno
+        trace = trace.tb_next
+    note = f"{type(error).__name__}: {shorten(str(error))}".removesuffix(": ")
+    if isinstance(error, SystemExit):
+        note = "the code exited before the tests ended"
+    if CODE_FILE in lines:
+        note += f" (line {lines[CODE_FILE]} of the code)"
+    if 0 < (line := lines.get(TESTS_FILE, 0)) <= len(test_lines):
+        note += f"\n{shorten(test_lines[line - 1].strip())}"
+        if isinstance(error, AssertionError) and CODE_FILE not in lines and line in last_compared:
+            note += "\ncompared " + " with ".join(shorten(show(value)) for value in last_compared[line])
+    return note
+
+
+def show(value: object) -> str:
+    try:
+        return repr(value)
+    except Exception:
+        return f"a {type(value).__name__}"
+
+
+def shorten(text: str) -> str:
+    return text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…"
