@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/gradebox/gradebox/graders/builtin"
+	"github.com/gradebox/gradebox/graders/runtimes"
 	"github.com/gradebox/gradebox/graders/spell"
 )
 
@@ -37,8 +38,8 @@ func readProgram(spec Spec) (*program, error) {
 	if spec.Confined && (extension != exportExtension || !filepath.IsLocal(spec.Use)) {
 		return nil, errors.New("a packed campaign can use only the graders that were packed with it")
 	}
-	if isBuiltin && entry.Module == "" || slices.Contains(scriptExtensions, extension) {
-		return readScript(spec)
+	if runtimes.Handles(spec.Use) {
+		return readScript(spec, false)
 	}
 	if len(spec.Include) > 0 {
 		return nil, errors.New("include is for Python and JavaScript graders: remove it")

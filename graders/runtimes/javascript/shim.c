@@ -8,7 +8,7 @@
 #include "quickjs.h"
 
 // Reached before the sandbox's own limit on calls, so that it is an exception with a line.
-#define STACK_SIZE (1 << 20)
+#define STACK_SIZE (384 << 10)
 
 static JSContext *context;
 static JSValue shim, answer;
