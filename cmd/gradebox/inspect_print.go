@@ -37,6 +37,14 @@ func printInspection(c *cli.Context, in *bundle.Inspection, fault error) error {
 	if in.Fingerprint != "" {
 		line("Fingerprint %s", in.Fingerprint)
 		line("Baseline    %s", in.Arms[0].Digest)
+		line("Graders")
+		for _, grader := range in.Graders {
+			kind := "custom"
+			if grader.Builtin {
+				kind = "built-in " + grader.Use
+			}
+			line("  %s: %s", grader.Name, strings.TrimSpace(kind+" "+grader.Options))
+		}
 		line("Gates")
 		for _, gate := range in.Gates {
 			line("  %s: %s", gate.Metric, gate.Rule)
@@ -73,7 +81,7 @@ func printInspectionJSON(c *cli.Context, in *bundle.Inspection, fault error) err
 	document := map[string]any{
 		"id": orNull(in.ID), "claim": in.Claim, "verdict": in.Verdict(), "caveats": in.Caveats,
 		"reproduced": in.Report != nil, "checked": in.Passed, "step": nil, "error": nil,
-		"fingerprint": orNull(in.Fingerprint), "arms": in.Arms, "gates": in.Gates, "withheld": in.Withheld,
+		"fingerprint": orNull(in.Fingerprint), "arms": in.Arms, "graders": in.Graders, "gates": in.Gates, "withheld": in.Withheld,
 		"key": orNull(in.Key), "signer": orNull(in.Signer),
 	}
 	if fault != nil {

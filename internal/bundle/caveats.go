@@ -32,11 +32,17 @@ func count(n int, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
-// settingCaveats lists the gates, and the caveats that need no grading.
+// settingCaveats lists the graders and gates, and the caveats that need no grading.
 func (in *inspector) settingCaveats() {
 	c, results := in.Dataset.Campaign, in.Dataset.Results()
 	for i, grader := range results.Graders {
-		if info := in.Dataset.Grader(i).Info(); !info.Builtin {
+		info := in.Dataset.Grader(i).Info()
+		var options canon.Value
+		if written := c.Graders[i].Options; len(written) > 0 {
+			options, _ = canon.From(written) // the runner has accepted them
+		}
+		in.Graders = append(in.Graders, Grader{grader.Name, info.Name, info.Builtin, string(options.Data)})
+		if !info.Builtin {
 			in.caveat("custom_grader", "grader %q is custom: its code is not a built-in's, whatever it calls itself (%q), and may score as it likes; see %s",
 				grader.Name, clip(info.Name), c.Graders[i].Use)
 		}

@@ -47,6 +47,7 @@ type Inspection struct {
 	Fingerprint string            // as recomputed
 	Claim       statsgate.Verdict // what the bundle's report says
 	Arms        []Arm
+	Graders     []Grader
 	Gates       []Gate
 	Caveats     []Caveat
 	Withheld    int // how many val cases are not here
@@ -65,6 +66,14 @@ type Arm struct {
 	Digest  string            `json:"digest"`
 	Claim   statsgate.Verdict `json:"claim"`
 	Verdict statsgate.Verdict `json:"verdict"` // as [Inspection.Verdict]
+}
+
+// A Grader is one of a bundle's graders. Its options can make a built-in as lax as any custom one.
+type Grader struct {
+	Name    string `json:"name"`
+	Use     string `json:"use"` // what it calls itself
+	Builtin bool   `json:"builtin"`
+	Options string `json:"options"` // canonical JSON, or empty
 }
 
 // A Gate is one of a bundle's gates, in words.
