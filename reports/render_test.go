@@ -1,7 +1,9 @@
 package reports_test
 
 import (
+	"crypto/sha256"
 	"encoding/xml"
+	"fmt"
 	"html"
 	"io"
 	"math"
@@ -173,6 +175,14 @@ func TestThePageKeepsTheWidestGaps(t *testing.T) {
 	wantAll(t, page, `[{"id":"id-0019999"`, "id-0017000", "holds 3,000 of them", "leaves out 17,000")
 	if strings.Contains(page, "id-0016999") {
 		t.Error("a narrower gap was kept")
+	}
+}
+
+// portability.sh runs this on each processor. The plot is where renderings do arithmetic.
+func TestPinnedPlot(t *testing.T) {
+	plot := rendered(t, reports.WriteSVG, madeUp{cases: 137, arms: []string{"a", "b", "c"}, score: func(arm, c int) float64 { return float64(c*(arm+3)%11) / 13 }}.results())
+	if got := fmt.Sprintf("%x", sha256.Sum256([]byte(plot))); got != "66249d56fec7e725b8a07d3d8400626b6638de32bacd5e21b9f90922c199ead7" {
+		t.Errorf("the plot's hash is %s; if it was meant to change, pin that", got)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,7 +33,9 @@ func Open(ctx context.Context, dir string, options runner.Options) (*Run, error)
 		return nil, err
 	}
 	ran, err := runner.CampaignOf(dir)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s has no run.json to say where the inputs are; run the campaign again or, for a bundle, unpack it and run that", dir)
+	} else if err != nil {
 		return nil, err
 	}
 	dataset, err := runner.Open(ctx, ran, options)
