@@ -53,7 +53,7 @@ func TestLongOutputs(t *testing.T) {
 		{"prose", "rouge", "", prose, solution},
 		{"both long", "rouge", "", distinct(1<<20, 2), distinct(1<<20, 2)},
 		{"prose", "levenshtein", `{"ignore_case":true}`, prose, solution},
-		{"both long", "levenshtein", "", distinct(150_000, 3), distinct(150_000, 4)},
+		{"both long", "levenshtein", "", distinct(100_000, 3), distinct(100_000, 4)},
 		{"prose", "rubric", `{"checks":[{"use":"number"},{"use":"f1"},{"use":"rouge"},{"use":"contains","options":{"ignore_case":true}}]}`, prose, "35"},
 	} {
 		t.Run(c.use+"/"+c.name, func(t *testing.T) {

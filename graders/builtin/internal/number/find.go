@@ -18,12 +18,24 @@ func Final(text string) (n Number, found bool) {
 	return anyFinal(text)
 }
 
+// Expected is Final for an expected value, which must give one plain number. Of
+// 3:30, 2,5 or 1-3, the last is only a piece.
+func Expected(text string) (n Number, ok bool) {
+	n, ok = Final(text)
+	if len(n.Text) < len(text) {
+		bare := strings.Trim(text, " \r\n.,")
+		lead, _ := strings.CutSuffix(bare, n.Text)
+		ok = ok && (strings.Trim(bare, "0123456789.,:/-") != "" || lead == bare || lastDigit(lead) < 0)
+	}
+	return n, ok && !n.Symbolic
+}
+
 // simpleFinal is a short cut for the usual ending: a word, a space, digits and
 // plain prose, with no LaTeX anywhere.
 func simpleFinal(text string) (n Number, found bool) {
 	end := len(text)
 	for end > 0 && !isDigit(text[end-1]) {
-		if end--; text[end] >= utf8.RuneSelf {
+		if end--; text[end] >= utf8.RuneSelf || text[end] == '^' {
 			return n, false
 		}
 	}

@@ -39,24 +39,39 @@ func (s *scanner) literal() (d decimal, ok bool) {
 func (s *scanner) integer() string {
 	start := s.at
 	first := s.digits()
-	separator := s.peek(0)
+	separator, end := s.peek(0), s.at
 	if first == "" || len(first) > 3 || first[0] == '0' || start < s.ungroupedUntil || !isDigit(s.peek(1)) ||
-		strings.IndexByte(",'_ "+string(thinSpace), separator) < 0 {
+		strings.IndexByte(",.'_ "+string(thinSpace), separator) < 0 {
 		return first
 	}
-	for s.peek(0) == separator && len(leadingDigits(s.text[s.at+1:])) == 3 {
-		s.at += 4
+	groups := func(digits int) (count int) {
+		for ; s.peek(0) == separator && len(leadingDigits(s.text[s.at+1:])) == digits; count++ {
+			s.at += 1 + digits
+		}
+		return count
 	}
+	pairs, triples := groups(2), groups(3)
 	grouped := s.text[start:s.at]
-	// "100 200" is two numbers in prose, but 000 is not a number of its own.
-	if separator == ' ' && !strings.Contains(grouped, " 0") && (!s.alone || start > 1) {
-		s.at, s.ungroupedUntil = start+len(first), s.at
-		return first
+	// 100 200 is two numbers in prose, but 000 is not a number of its own.
+	padded := strings.Contains(grouped, grouped[len(first):min(len(first)+1, len(grouped))]+"0")
+	valid := pairs == 0 && triples > 0
+	switch {
+	case separator == ' ':
+		valid = valid && (padded || s.alone && start <= 1)
+	case separator == '.':
+		valid = valid && triples > 1
+	case separator == ',' && pairs > 0: // India's 1,00,000
+		valid = triples == 1 && len(first) < 3 && (padded || strings.HasSuffix(s.text[:start], "$"))
 	}
-	if grouped == first {
-		return first
+	if valid {
+		return strings.ReplaceAll(grouped, grouped[len(first):][:1], "")
 	}
-	return strings.ReplaceAll(grouped, grouped[len(first):][:1], "")
+	// What was passed over need not be tried again, but for a last pair that starts a number.
+	s.at, s.ungroupedUntil = end, s.at
+	if pairs > 0 {
+		s.ungroupedUntil = end + 3*pairs - 2
+	}
+	return first
 }
 
 // exponent reads what follows ^ if it is a whole number: 3, -3, {-3} or (-3).

@@ -14,7 +14,7 @@ type scanner struct {
 	alone bool // the formula is the whole text or box
 
 	symbolic       bool // the number being read is part of something that has no exact value here
-	ungroupedUntil int  // up to here, spaces are known to part numbers
+	ungroupedUntil int  // up to here, separators are known to part numbers
 }
 
 func (s *scanner) last() (last Number, found bool) {

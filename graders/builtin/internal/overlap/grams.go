@@ -1,5 +1,7 @@
 package overlap
 
+import "runtime"
+
 // A Count is how many items two texts share, and how many each has.
 type Count struct{ Shared, Output, Expected int }
 
@@ -22,6 +24,9 @@ func Grams(output, expected string, n int) (c Count) {
 	// The grams of very long texts are counted a share at a time, to bound memory.
 	shares := uint32(len(expected)/bytesPerShare + 1)
 	for share := range shares {
+		if share > 0 {
+			runtime.GC() // which knows nothing of the memory cap
+		}
 		c.add(output, expected, n, share, shares)
 	}
 	return c

@@ -28,8 +28,8 @@ func (g *numberGrader) grade(record sdk.Record) sdk.Result {
 	var space [1]string
 	var wanted string
 	for _, alternative := range g.alternatives(space[:0], record.Expected) {
-		expected, ok := number.Final(alternative)
-		if !ok || expected.Symbolic {
+		expected, ok := number.Expected(alternative)
+		if !ok {
 			continue
 		}
 		if wanted == "" {
