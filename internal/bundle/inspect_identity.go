@@ -28,7 +28,7 @@ func (in *inspector) checkIdentity(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
 		if in.leak = in.scanner.scanText(bundlefmt.ManifestPath, in.bundle.Encoded); in.leak == nil {
-			in.leak, err = in.scanner.scanFiles(ctx, in.Dir, slices.DeleteFunc(slices.Clone(in.Manifest.Members), isOurs))
+			in.leak, err = in.scanner.scanFiles(ctx, in.Dir, slices.DeleteFunc(slices.Clone(in.Manifest.Members), isBuiltin))
 		}
 		return err
 	})

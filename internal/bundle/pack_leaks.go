@@ -2,13 +2,16 @@ package bundle
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/gradebox/gradebox/bundlefmt"
 	"github.com/gradebox/gradebox/graders/builtin"
+	"github.com/gradebox/gradebox/graders/runtimes"
 )
 
 // spellings returns a folder's absolute path, with and without links resolved.
@@ -23,10 +26,16 @@ func spellings(dir string) []string {
 	return []string{absolute}
 }
 
-// unchecked returns the members that were staged since it was last called.
+// unchecked returns the members that were staged since it was last called. It
+// leaves out gradebox's own files, which are public whatever they happen to spell.
 func (p *packing) unchecked() (fresh []bundlefmt.Member) {
+	stock := sync.OnceValue(runtimes.Stock)
+	isStock := func(member bundlefmt.Member) bool {
+		mayBe := strings.HasPrefix(member.Path, "graders/") && !strings.HasSuffix(member.Path, ".grader")
+		return isBuiltin(member) || mayBe && stock()[sumOf(member)]
+	}
 	for _, member := range p.stage.list() {
-		if !p.scanned[member.Path] && !isOurs(member) {
+		if !p.scanned[member.Path] && !isStock(member) {
 			fresh = append(fresh, member)
 		}
 		p.scanned[member.Path] = true
@@ -43,11 +52,11 @@ func (p *packing) check(ctx context.Context, members []bundlefmt.Member) error {
 	return p.refuseLeak(found)
 }
 
-// isOurs reports whether a member is part of gradebox, and so public already,
-// even if it happens to spell a mask literal.
-func isOurs(member bundlefmt.Member) bool {
-	sum, _ := hex.DecodeString(member.SHA256)
-	return builtin.Known([32]byte(sum))
+func isBuiltin(member bundlefmt.Member) bool { return builtin.Known(sumOf(member)) }
+
+func sumOf(member bundlefmt.Member) (sum [sha256.Size]byte) {
+	_, _ = hex.Decode(sum[:], []byte(member.SHA256)) // a valid manifest has only such hashes
+	return sum
 }
 
 // refuseLeak words a leak, if there is one, without repeating the secret.
