@@ -144,7 +144,7 @@ func (j *join) orderRepeats(arm *armTable, recordsOf func(c int) []int32) error 
 	if len(arm.repeatOf) > 0 {
 		return j.errorAt(at, "duplicate id %s with repeat %s, first at %s; remove one of the two", id, quote(arm.repeatNames.At(int(arm.repeatOf[first]-1))), before)
 	}
-	return j.errorAt(at, "duplicate id %s, first at %s; remove one of the two or, if they are repeats of one case, add [fields] repeat = \"#\", or the key that numbers them", id, before)
+	return j.errorAt(at, "duplicate id %s, first at %s; remove one of the two or, if they are repeats of one case, say which key numbers them, or \"#\" for their order: [fields] repeat = \"#\", or --field 'repeat=#'", id, before)
 }
 
 // rankRepeats orders the names of repeats: numbers by value, then other text bytewise.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -33,6 +34,10 @@ type grader struct {
 }
 
 func (g *grader) fields() [3]*field { return [3]*field{&g.output, &g.expected, &g.input} }
+
+func (d *Dataset) replays() bool {
+	return slices.ContainsFunc(d.graders, func(g *grader) bool { return g.scale.Replay })
+}
 
 // loadGraders compiles the graders side by side, and returns the first one's fault.
 func (d *Dataset) loadGraders(ctx context.Context) error {

@@ -22,7 +22,9 @@ func (d *Dataset) findInputs() (*inputs, error) {
 	in := &inputs{before: map[string]os.FileInfo{}}
 	for i, cases := range c.Cases {
 		files, err := in.add(c, campaign.Key{"cases", i, "path"}, cases)
-		if err != nil {
+		if err != nil && d.replays() {
+			return nil, fmt.Errorf("%w; if it is a golden file still to be made, `gradebox bless` writes it", err)
+		} else if err != nil {
 			return nil, err
 		}
 		in.cases = append(in.cases, files)

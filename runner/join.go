@@ -73,7 +73,7 @@ func (d *Dataset) join(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := cmp.Or(j.inputs.checkUnchanged(), j.checkFieldsFound(), j.checkCaseCount()); err != nil {
+	if err := cmp.Or(j.inputs.checkUnchanged(), j.checkFieldsFound(), j.checkArmsMeet(), j.checkCaseCount()); err != nil {
 		return err
 	}
 	renumbered := j.sortCases()
@@ -144,7 +144,7 @@ func (j *join) readCases(ctx context.Context, r *request) error {
 
 func (j *join) readArm(ctx context.Context, r *request, arm *armTable) error {
 	// A replay gate fails an output that has no golden by name, so it counts as a case.
-	open := len(j.Campaign.Cases) == 0 || slices.ContainsFunc(j.graders, func(g *grader) bool { return g.scale.Replay })
+	open := len(j.Campaign.Cases) == 0 || j.replays()
 	err := j.scan(ctx, r, func(id []byte, at origin, values []canon.Value) error {
 		number, known := j.ids.Find(id)
 		if !known {

@@ -72,12 +72,12 @@ func (j *join) checkPositions(last *scan) error {
 		repeated := j.path(s.source, "repeat") != "" && !s.spec.Cases
 		switch {
 		case s.Text && !alone:
-			return j.Campaign.Errorf(s.at, "%s is plain text, with no ids, and another source has them; to join line by line, add [fields] id = \"#\"", s.source.Path)
+			return j.Campaign.Errorf(s.at, "%s is plain text, with no ids, and another source has them; to join line by line, add [fields] id = \"#\", or --field 'id=#'", s.source.Path)
 		case s.Text:
 		case s.Seen[0]:
 			return j.errorAt(*s.withoutID, "the id is empty; give each record one, or join by position with [fields] id = \"#\"")
 		case !alone || repeated || !j.inputs.oneFile(j.Campaign) || s.spec.Fields[0].Path != "":
-			return fmt.Errorf("%w\nIf the records have no ids and are in the same order in every file, join them by position: id = \"#\"", s.NotFound(0))
+			return fmt.Errorf("%w\nIf the records have no ids and are in the same order in every file, join them by position: [fields] id = \"#\", or --field 'id=#'", s.NotFound(0))
 		}
 	}
 	if first := j.scans[max(0, slices.IndexFunc(j.scans, (*scan).positional))]; last.positional() && first.records != last.records {
@@ -97,7 +97,11 @@ func (j *join) checkFieldsFound() error {
 	}
 	for _, s := range j.scans {
 		for i, field := range s.spec.Fields {
-			if !found[field.Name] && (field.Path != "" || s.columns[i] != nil && s.columns[i].needed) {
+			switch column := s.columns[i]; {
+			case found[field.Name]:
+			case column != nil && column.needed && len(j.Campaign.Cases) == 0:
+				return fmt.Errorf("%w\nIf it is in a file of its own, name that in [[cases]], or with --cases FILE", s.NotFound(i))
+			case column != nil && column.needed || field.Path != "":
 				return s.NotFound(i)
 			}
 		}
@@ -106,6 +110,23 @@ func (j *join) checkFieldsFound() error {
 				unnamed[name] = true
 				j.options.Note(fmt.Sprintf("%s has a key %q, which is not read; to use it, add [fields] %[2]s = %[2]q, or --field %[2]s=%[2]s", s.source.Path, name))
 			}
+		}
+	}
+	return nil
+}
+
+// checkArmsMeet refuses a candidate that has no case in common with the baseline,
+// where no [[cases]] can say which of the two has the right ids.
+func (j *join) checkArmsMeet() error {
+	baseline := j.arms[0]
+	if len(j.Campaign.Cases) > 0 || len(baseline.slotOf) == 0 {
+		return nil
+	}
+	baselineCases := slices.Max(baseline.slotOf) + 1 // it was read first, so they have the first numbers
+	for _, arm := range j.arms[1:] {
+		if len(arm.slotOf) > 0 && slices.Min(arm.slotOf) >= baselineCases {
+			return j.errorAt(j.originOf(arm, 0), "no id in this arm, such as %s, is one of the baseline's, such as %s; check which field is the id in each, or join them by position with id = \"#\"",
+				quote(j.ids.At(int(arm.slotOf[0]))), quote(j.ids.At(0)))
 		}
 	}
 	return nil

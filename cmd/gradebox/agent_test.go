@@ -16,6 +16,9 @@ func init() {
 	scriptPrograms["agent"] = fakeAgent
 	scriptCommands["sums"] = sums
 	scriptCommands["edit"] = edit
+	scriptCommands["copy-folder"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
+	}
 }
 
 // fakeAgent, run as "agent SKILL", stands for a system being recorded. It doubles a number up to SKILL,

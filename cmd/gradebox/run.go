@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -31,6 +33,12 @@ Example:
 			outFlag(), jsonFlag(), freshFlag(),
 			&cli.StringFlag{Name: "shard", Usage: "grade only part `I/N` of the cases, from 0/N, for merge"},
 		}, gradingFlags(), ceilingFlags()),
+		Before: func(c *cli.Context) error {
+			if c.NArg() > 1 && filepath.Ext(c.Args().First()) != ".toml" {
+				return errors.New("run takes one campaign file; " + compareHint)
+			}
+			return nil
+		},
 		Action: withCampaign(1, 1, func(c *cli.Context, loaded *campaign.Campaign, options runner.Options) error {
 			job := jobOf(c, options)
 			if err := textFlag(c, "shard", &job.Shard); err != nil {

@@ -6,14 +6,20 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
-// Root returns the top folder of the checkout.
+// start is where the process began, before any test changed folder.
+var start, _ = os.Getwd()
+
+// Root returns the top folder of the checkout that the process began in.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	return start
 }
 
 // SharedDir returns the folder of public data and test vectors, which sits

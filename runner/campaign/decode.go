@@ -63,7 +63,7 @@ func (c *Campaign) decode(at Key, value any, target reflect.Value) error {
 	case reflect.Float64:
 		number, ok := asNumber(value)
 		if !ok {
-			return wrong("a finite number, without quotes")
+			return wrong("a finite number, such as 0.05, with no quotes or percent sign")
 		} else if number == 0 && at.name() == "alpha" {
 			return wrong("above 0")
 		}

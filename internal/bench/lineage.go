@@ -1,0 +1,40 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gradebox/gradebox/internal/ledger"
+	"github.com/gradebox/gradebox/internal/lineage"
+	"github.com/gradebox/gradebox/internal/testenv"
+)
+
+func init() {
+	sections["lineage"] = func(b *bench) {
+		dir := b.path("sealed")
+		check(os.CopyFS(dir, os.DirFS(filepath.Join(testenv.Root(), "fixtures", "arithmetic"))))
+		plain := b.timeWarm("run, not sealed", 120, "run", dir)
+		do(dir, b.gradebox, "seal", ".")
+		do(dir, b.gradebox, "run", ".")
+
+		// The worst case: every row brings a new candidate, which the head must remember.
+		var last *ledger.Row
+		l := must(ledger.Replay(filepath.Join(dir, lineage.FolderName), func(row *ledger.Row, _ []byte) { last = row }))
+		rows := make([]*ledger.Row, b.scaled(100_000))
+		for i := range rows {
+			trial, candidate := *last.Trial, last.Trial.Candidates[0]
+			candidate.Outputs = fmt.Sprintf("%016x%048x", i, 0)
+			trial.Candidates, trial.Look = []ledger.Candidate{candidate}, i+2
+			rows[i] = &ledger.Row{Kind: ledger.Ran, Trial: &trial}
+		}
+		// Enough looks that the runs below are not overdrawn.
+		seal := *l.Seal
+		seal.Looks = 2 * len(rows)
+		check(l.Append(append(rows, &ledger.Row{Kind: ledger.Sealed, Seal: &seal})...))
+
+		sealed := b.timeWarm(fmt.Sprintf("run, with %d ledger rows", len(rows)), 120, "run", dir)
+		fmt.Printf("    the ledger adds %d ms\n", (sealed.wall - plain.wall).Milliseconds())
+		b.timeWarm("audit", len(rows), "audit", dir)
+	}
+}
