@@ -12,7 +12,7 @@ const (
 	solution = "The bakery makes 12 trays of 24 rolls, so it makes 12 * 24 = <<12*24=288>>288 rolls.\n" +
 		"It sells 200 in the morning and 53 in the afternoon, which is 200 + 53 = <<200+53=253>>253 rolls.\n" +
 		"That leaves 288 - 253 = <<288-253=35>>35 rolls to give away at the end of the day.\nSo the answer is 35"
-	translation = "Le marché ouvre à sept heures, mais les premiers clients attendent déjà devant les étals bien avant le lever du jour."
+	translation = "Le marché ouvre à sept heures, mais les premiers clients guettent déjà devant les étals bien avant le lever du jour."
 	reference   = "Le marché n'ouvre qu'à sept heures, pourtant les premiers acheteurs patientent devant les étals avant l'aube."
 )
 

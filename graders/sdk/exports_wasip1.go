@@ -47,18 +47,12 @@ func alloc(size uint32) unsafe.Pointer {
 //go:wasmexport gradebox_v1_configure
 func configure(request unsafe.Pointer) unsafe.Pointer {
 	fields := (*[2]field)(request)
-	name, options := fields[0].value(request).Data, fields[1].value(request)
-	factory := served[name]
-	if factory == nil {
-		return answer(Result{Status: Error, Note: "the module serves no grader named " + Quote(name) + ": call sdk.Serve in an init function"})
+	grader, result := configureServed(fields[0].value(request).Data, fields[1].value(request))
+	if result.Status == OK {
+		state.grade = grader.Grade
+		warmUp(grader)
 	}
-	grader, err := factory.Configure(options)
-	if err != nil {
-		return answer(Result{Status: Error, Note: err.Error()})
-	}
-	state.grade = grader.Grade
-	warmUp(grader)
-	return answer(Result{Note: grader.json(name)})
+	return answer(result)
 }
 
 //go:wasmexport gradebox_v1_grade

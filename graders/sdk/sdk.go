@@ -101,3 +101,16 @@ func Serve(f Factory) { served = Set{"": f} }
 // ServeSet makes the module offer several graders. The host names the one that
 // it wants.
 func ServeSet(graders Set) { served = graders }
+
+// configureServed returns a served grader, and the reply that describes it to the host.
+func configureServed(name string, options Value) (Grader, Result) {
+	factory := served[name]
+	if factory == nil {
+		return Grader{}, Result{Status: Error, Note: "the module serves no grader named " + Quote(name) + ": call sdk.Serve in an init function"}
+	}
+	grader, err := factory.Configure(options)
+	if err != nil {
+		return Grader{}, Result{Status: Error, Note: err.Error()}
+	}
+	return grader, Result{Note: grader.json(name)}
+}

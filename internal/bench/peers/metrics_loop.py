@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from record_loop import grade_all
+
 
 def parse(output: str) -> Any:
     try:
@@ -30,15 +32,5 @@ def choose(grader: str) -> Callable[[Any, Any], bool]:
     return replay
 
 
-def main() -> None:
-    grade, scores = choose(sys.argv[1]), {}
-    with open(sys.argv[2]) as records, open("results.jsonl", "w") as results:
-        for line in records:
-            record = json.loads(line)
-            score = scores[record["id"]] = int(grade(record["output"], record["expected"]))
-            results.write(json.dumps({"id": record["id"], "score": score}) + "\n")
-    print(sum(scores.values()) / len(scores))
-
-
 if __name__ == "__main__":
-    main()
+    grade_all(choose(sys.argv[1]), sys.argv[2])

@@ -1,12 +1,13 @@
 """text_loop.py GRADER RECORDS: what a user would write in place of a text grader."""
 
-import json
 import re
 import string
 import sys
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
+
+from record_loop import grade_all
 
 ANSWER = re.compile(r"So the answer is (.*?)\.?$")
 ARTICLE = re.compile(r"\b(?:a|an|the)\b")
@@ -54,7 +55,10 @@ def levenshtein(a: str, b: str) -> float:
         equal = matches.get(char, 0) | falls
         diagonal = (((equal & rises) + rises) ^ rises) | equal
         across = (falls | ~(diagonal | rises)) << 1 | 1
-        rises, falls = ((rises & diagonal) << 1 | ~(diagonal | across)) & rows, across & diagonal & rows
+        rises, falls = (
+            ((rises & diagonal) << 1 | ~(diagonal | across)) & rows,
+            across & diagonal & rows,
+        )
     return 1 - (len(a) + rises.bit_count() - falls.bit_count()) / max(len(a), len(b), 1)
 
 
@@ -77,22 +81,18 @@ GRADERS: dict[str, Callable[[str, Any], float]] = {
     "number": number,
     "contains": lambda output, expected: expected in output,
     "regex": lambda output, _: LAST_LINE.search(output) is not None,
-    "rubric": lambda output, expected: (3 * number(output, expected) + (expected in output)) / 4,
+    "rubric": lambda output, expected: (
+        (3 * number(output, expected) + (expected in output)) / 4
+    ),
     "levenshtein": levenshtein,
-    "rouge-1": lambda output, expected: f1(WORD.findall(output.lower()), WORD.findall(expected.lower())),
-    "rouge-l": lambda output, expected: rouge_l(WORD.findall(output.lower()), WORD.findall(expected.lower())),
+    "rouge-1": lambda output, expected: f1(
+        WORD.findall(output.lower()), WORD.findall(expected.lower())
+    ),
+    "rouge-l": lambda output, expected: rouge_l(
+        WORD.findall(output.lower()), WORD.findall(expected.lower())
+    ),
 }
 
 
-def main() -> None:
-    grade, scores = GRADERS[sys.argv[1]], {}
-    with open(sys.argv[2]) as records, open("results.jsonl", "w") as results:
-        for line in records:
-            record = json.loads(line)
-            score = scores[record["id"]] = float(grade(record["output"], record["expected"]))
-            results.write(json.dumps({"id": record["id"], "score": score}) + "\n")
-    print(sum(scores.values()) / len(scores))
-
-
 if __name__ == "__main__":
-    main()
+    grade_all(GRADERS[sys.argv[1]], sys.argv[2])

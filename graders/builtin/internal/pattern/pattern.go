@@ -76,11 +76,12 @@ func (p *Pattern) Match(text string) bool {
 // them. If the pattern has groups, it returns the first that took part.
 func (p *Pattern) Last(text string) (match string, found bool) {
 	from, end := 0, -1
-	for reach, start := 16, len(text); end < 0; reach = 4 * (len(text) - start) {
-		start = p.freshStart(text, len(text)-reach)
+	for reach := 16; end < 0; {
+		start := p.freshStart(text, len(text)-reach)
 		if from, end = p.lastFrom(text, start); end < 0 && start == 0 {
 			return "", false
 		}
+		reach = 4 * (len(text) - start)
 	}
 	slots := p.positions(text, from, end)
 	for i := min(2, len(slots)-2); i < len(slots); i += 2 {

@@ -199,7 +199,7 @@ func TestInvalidOptions(t *testing.T) {
 	for _, c := range [][3]string{
 		{"number", `{"tolerance":-1}`, "negative"},
 		{"number", `{"tolerance":"small"}`, "must be a number"},
-		{"number", `{"tolerence":1}`, `did you mean "tolerance"`},
+		{"number", `{"tollerrance":1}`, `did you mean "tolerance"`},
 		{"exact", `{"normalize":"nfc"}`, `one of "trim", "none", "squad"`},
 		{"exact", `{"extract":"(?<=a)b"}`, "no lookaround"},
 		{"exact", `{"extract":""}`, "is empty"},
