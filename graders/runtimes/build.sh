@@ -14,12 +14,21 @@ root=$work/root
 cc=(clang-19 --target=wasm32-wasi --sysroot="$root/usr" -ffile-prefix-map="$work"=. -mbulk-memory -mnontrapping-fptoint)
 reactor=(-mexec-model=reactor "-Wl,--stack-first,-z,stack-size=8388608,--strip-all")
 
+as_root() {
+	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 install_compiler() {
-	local packages=(clang-19 lld-19 libclang-rt-19-dev-wasm32 make patch xz-utils debian-archive-keyring) sudo=()
+	local packages=(clang-19 lld-19 libclang-rt-19-dev-wasm32 make patch xz-utils debian-archive-keyring)
 	[[ $(dpkg-query -Wf '${db:Status-Status}\n' "${packages[@]}" 2>&1 | sort -u) == installed ]] && return
-	((EUID == 0)) || sudo=(sudo)
-	"${sudo[@]}" apt-get update
-	"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${packages[@]}"
+	as_root apt-get update
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${packages[@]}"
+}
+
+# mirror prints the Debian mirror that this machine uses, if apt has its lists.
+mirror() {
+	# shellcheck disable=SC2016 # apt fills in the variable
+	apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p
 }
 
 # trixie runs apt-get against Debian 13, with state of its own.
@@ -42,9 +51,10 @@ unpack() {
 fetch_sources() {
 	rm -rf apt root python quickjs zlib
 	mkdir -p apt/lists/partial
+	[[ $(mirror) ]] || as_root apt-get update
 	local kind deb
 	for kind in deb deb-src; do
-		echo "$kind [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] ${DEBIAN_MIRROR:?the mirror} trixie main"
+		echo "$kind [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(mirror) trixie main"
 	done >apt/sources.list
 	trixie update --error-on=any
 	(cd apt && trixie source --download-only python3.13 quickjs zlib &&
@@ -69,7 +79,7 @@ fetch_sources() {
 compile_python() {
 	(cd zlib && "${cc[@]}" -O2 -w -c adler32.c compress.c crc32.c deflate.c inf*.c trees.c uncompr.c zutil.c && ar rcD libz.a ./*.o)
 	cd python
-	[[ ! -f Makefile ]] || make clean
+	[[ ! -f Makefile ]] || make clean # what an earlier build left
 	CONFIG_SITE=Tools/wasm/config.site-wasm32-wasi ./configure --host=wasm32-wasi --build="$(./config.guess)" \
 		--prefix=/ --with-build-python="$work/python3.13" --with-pymalloc --without-mimalloc \
 		--disable-test-modules --with-pkg-config=no \
@@ -95,7 +105,7 @@ licences() {
 }
 
 link_python() {
-	mkdir -p built/python/lib
+	mkdir -p built/python
 	"${cc[@]}" -O2 -Wall -Wextra -Werror -isystem python -isystem python/Include -c "$here"/python/{shim,lockdown}.c
 	"${cc[@]}" "${reactor[@]}" -o built/python/interpreter.wasm shim.o lockdown.o python/libpython3.13.a \
 		python/Modules/{_decimal/libmpdec/libmpdec,expat/libexpat,_hacl/libHacl_Hash_SHA2}.a zlib/libz.a \
@@ -123,7 +133,6 @@ step() {
 	stamp=$({ declare -f "$name" && echo "${cc[*]}" && cat /dev/null "${@:2}"; } | sha256sum)
 	[[ -f $name.done && $(<"$name.done") == "$stamp" ]] && return
 	echo "runtimes: ${name//_/ }" >&2
-	install_compiler
 	rm -f "$name.done"
 	("$name") >"$name.log" 2>&1 &
 	wait $! || { tail -n 30 "$name.log" >&2 && return 1; }
@@ -132,18 +141,19 @@ step() {
 
 mkdir -p "$work" "$out"
 cd "$work"
-exec 9>lock && flock 9
+exec 9>lock && flock 9 # one build at a time
+install_compiler
 step fetch_sources
 step compile_quickjs fetch_sources.done &
 step compile_python fetch_sources.done
 wait $!
-step link_python compile_python.done "$here"/abi.h "$here"/python/*.[ch]
+step link_python compile_python.done "$here"/{build.sh,abi.h} "$here"/python/*.[ch]
 step pack_python_library compile_python.done "$here"/python/*.py
-step link_quickjs compile_quickjs.done "$here"/abi.h "$here"/javascript/*.{c,js}
+step link_quickjs compile_quickjs.done "$here"/{build.sh,abi.h} "$here"/javascript/*.{c,js}
 
 # Each file is renamed into place, so that a running gradebox never reads half of one.
 cd built
 find . -type f | while read -r file; do
-	cmp -s "$file" "$out/$file" || { install -Dm644 "$file" "$out/$file.new" && mv "$out/$file.new" "$out/$file"; }
+	cmp -s "$file" "$out/$file" || { install -Dm644 "$file" "$out/.partial" && mv "$out/.partial" "$out/$file"; }
 done
 echo "runtimes: ready in $out" >&2
