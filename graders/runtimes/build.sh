@@ -11,7 +11,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 out=$(realpath -m "${1:-${GRADEBOX_RUNTIMES:-${XDG_DATA_HOME:-$HOME/.local/share}/gradebox/runtimes}}")
 work=$(realpath -m "${XDG_CACHE_HOME:-$HOME/.cache}/gradebox-runtimes")
 root=$work/root
-cc=(clang-19 --target=wasm32-wasi --sysroot="$root/usr" -ffile-prefix-map="$work"=. -mbulk-memory -mnontrapping-fptoint)
+cc=(clang-19 --target=wasm32-wasi --sysroot="$root/usr" "-ffile-prefix-map=$work=." -mbulk-memory -mnontrapping-fptoint)
 reactor=(-mexec-model=reactor "-Wl,--stack-first,-z,stack-size=8388608,--strip-all")
 
 as_root() {

@@ -17,7 +17,7 @@ from weakref import ProxyTypes
 PRIVATE = __builtins__ = vars(builtins).copy()
 MODULES = sys.modules
 
-COMPARE, CONSUME, PAIR, RUN_CLASS = "__compare__", "__consume__", "__pair__", "__run_class__"
+COMPARE, RETURNED, PAIR, RUN_CLASS = "__compare__", "__returned__", "__pair__", "__run_class__"
 TWO_SIDED_ASSERTS = {name for name in dir(TestCase) if name.startswith("assert") and "Not" not in name and name.endswith(("Equal", "Less", "Greater"))}
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "Eq": eq, "NotEq": ne, "Lt": lt, "LtE": le, "Gt": gt, "GtE": ge, "Is": is_, "IsNot": is_not, "Sub": sub,
@@ -36,12 +36,14 @@ last_compared: dict[int, tuple[object, ...]] = {}  # by line, for the note
 tests_builtins = {**PRIVATE, "math": math}  # some suites rely on the code to import it
 
 
-def guarded_builtins(restore: Callable[[], None]) -> dict[str, Any]:
-    def consume(result: object) -> object:
-        restore()
+def guarded_builtins(after_call: Callable[[], None]) -> dict[str, Any]:
+    """Return the builtins of the tests, with what their rewritten form needs."""
+
+    def returned(result: object) -> object:
+        after_call()
         return result
 
-    tests_builtins.update({COMPARE: compare, CONSUME: consume, PAIR: pair, RUN_CLASS: run_class})
+    tests_builtins.update({COMPARE: compare, RETURNED: returned, PAIR: pair, RUN_CLASS: run_class})
     return tests_builtins
 
 
@@ -91,12 +93,12 @@ def decider_in(value: object) -> tuple[object] | None:
 
 
 def decides(kind: type) -> bool:
-    methods = [members_of(base)[name] for base in bases_of(kind) for name in DECIDERS if name in members_of(base)]
+    methods = {name: members_of(base)[name] for base in reversed(bases_of(kind)) for name in DECIDERS if name in members_of(base)}
     return id(kind) in OPAQUE or not all(
         type(method) is WrapperDescriptorType
         or id(method) in TRUSTED
         or (type(method) is FunctionType and method.__builtins__ is tests_builtins)
-        for method in methods
+        for method in methods.values()
     )
 
 

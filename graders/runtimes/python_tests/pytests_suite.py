@@ -6,7 +6,7 @@ import sys
 from types import CodeType
 from typing import Any, TypedDict
 
-from pytests_guard import COMPARE, CONSUME, PAIR, RUN_CLASS, TWO_SIDED_ASSERTS
+from pytests_guard import COMPARE, RETURNED, PAIR, RUN_CLASS, TWO_SIDED_ASSERTS
 
 TESTS_FILE = "<tests>"
 DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
@@ -139,7 +139,7 @@ def guard(node: Any) -> Any:
         node.args[:2] = [ast.copy_location(ast.Starred(call(node, PAIR, *node.args[:2]), ast.Load()), node)]
     elif name in ("abs", "fabs") and node.args and isinstance(getattr(node.args[0], "op", None), ast.Sub):
         node.args[0] = comparison(node, ["Sub"], node.args[0].left, node.args[0].right)  # type: ignore[attr-defined]
-    return node if name in BUILTINS else call(node, CONSUME, node)
+    return node if name in BUILTINS else call(node, RETURNED, node)
 
 
 def comparison(at: ast.expr, operators: list[str], *operands: ast.expr) -> ast.expr:

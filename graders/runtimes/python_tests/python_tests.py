@@ -14,7 +14,7 @@ from typing import Any
 from _lockdown import engage  # type: ignore[import-not-found]
 from pytests_answer import CODE_FILE, compile_answer
 from pytests_guard import guarded_builtins, keeper, last_compared
-from pytests_suite import TESTS_FILE, Unusable, read_suite
+from pytests_suite import TESTS_FILE, Suite, Unusable, read_suite
 
 __builtins__ = vars(builtins).copy()
 
@@ -45,9 +45,15 @@ def grade(output: object, expected: object) -> bool | dict[str, object]:
     for name in OWN_MODULES:
         del MODULES[name]
     restore = keeper(suite["imports"])
-    # Tests that patch a module themselves must be left to.
-    vars(tests)["__builtins__"] = guarded_builtins((lambda: None) if suite["mocks"] else restore)
     scope, defined = vars(tests), vars(solution)
+
+    def after_call() -> None:
+        if not suite["mocks"]:  # else the patches may be the tests' own
+            restore()
+        if not suite["entry_point"]:  # the call may have changed a global that the tests read
+            scope.update({name: defined[name] for name in suite["needs"] if name in defined})
+
+    scope["__builtins__"] = guarded_builtins(after_call)
     try:
         exec(suite["helpers"], scope)
         engage(vars(builtins))
@@ -62,7 +68,7 @@ def grade(output: object, expected: object) -> bool | dict[str, object]:
     return True
 
 
-def share(defined: dict[str, Any], scope: dict[str, Any], suite: Any) -> None:
+def share(defined: dict[str, Any], scope: dict[str, Any], suite: Suite) -> None:
     """Give the tests what the code defined, but for the prompt's helpers and the builtins."""
     for name in defined.keys() - scope.keys():
         if type(name) is str and (name in suite["needs"] or name not in scope["__builtins__"]):

@@ -1,0 +1,237 @@
+package graders_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gradebox/gradebox/graders"
+	"github.com/gradebox/gradebox/graders/canon"
+	"github.com/gradebox/gradebox/graders/runtimes"
+)
+
+func needRuntimes(t testing.TB) {
+	t.Helper()
+	if !runtimes.Built() {
+		t.Skip("needs the Python and JavaScript runtimes: run `just runtimes`")
+	}
+}
+
+// script writes a grader into a new folder.
+func script(t testing.TB, name, source string) graders.Spec {
+	t.Helper()
+	needRuntimes(t)
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, name), []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return graders.Spec{Use: name, Dir: dir, Limits: graders.Limits{Fuel: 300_000_000, Memory: 64 << 20}}
+}
+
+// summary is a result on one line, for matching.
+func summary(r *graders.Result) string {
+	return fmt.Sprintf("%v %v %v %s|%s", r.Status, r.Score, r.Parts, r.Note, r.Printed)
+}
+
+func wantMatch(t *testing.T, what, got, pattern string) {
+	t.Helper()
+	if !regexp.MustCompile("(?s)" + pattern).MatchString(got) {
+		t.Errorf("%s: got %q, want %s", what, got, pattern)
+	}
+}
+
+// Each grader evaluates its output, so that one load serves many cases.
+const (
+	evalPython = "import os, random, re, sys, time\nfrom fractions import Fraction\ncalls = []\n" +
+		"def deep(n): return sum(map(deep, [n + 1]))\ndef grade(output, expected=None):\n    return eval(output)\n"
+	evalJavaScript = "globalThis.calls = [];\nglobalThis.deep = (n) => deep(n + 1) + 1;\n" +
+		"export default function ({ output, expected = null }) {\n  return (0, eval)(output);\n}\n"
+)
+
+func TestScriptResults(t *testing.T) {
+	for _, language := range []struct {
+		file, source string
+		cases        [][2]string // an expression, and a pattern for its summary
+	}{
+		{"grade.py", evalPython, [][2]string{
+			{`True`, `^ok 1 `},
+			{`Fraction(1, 4)`, `^ok 0.25 `},
+			{`{"score": 0.5, "note": "é", "parts": {"a": Fraction(1, 2)}}`, `^ok 0.5 \[{a 0.5}\] é\|`},
+			{`None`, `^absent .*returned None`},
+			{`"1"`, `^error .*returned a str`},
+			{`float("nan")`, `^error .*not a finite`},
+			{`{"score": float("inf")}`, `^error `},
+			{`print("7") or 0`, `^ok 0 \[\] \|7\n$`},
+			{`1 / 0`, `^error 0 \[\] grade.py:6: ZeroDivisionError`},
+			{`exit(0)`, `^error .*SystemExit`},
+			{`os._exit(0)`, `^error .*exit`},
+			{`__import__("numpy")`, `^error .*numpy is compiled to native code`},
+			{`__import__("yaml")`, `^error .*include = `},
+			{`__import__("zlib").crc32(b"") + __import__("decimal").Decimal("0.5")`, `^ok 0.5 `},
+			{`len(os.environ)`, `^ok 0 `},
+			{`open("/etc/passwd")`, `^error .*FileNotFoundError`},
+			{`open("new", "w")`, `^error .*Error`},
+			{`sum(1 for _ in iter(int, 1))`, `^fuel `},
+			{`re.match("(a+)+$", "a" * 50 + "!")`, `^fuel `},
+			{`bytearray(1 << 30)`, `^memory `},
+			{`deep(0)`, `^error .*RecursionError`},
+		}},
+		{"grade.js", evalJavaScript, [][2]string{
+			{`true`, `^ok 1 `},
+			{`({score: 0.5, note: "é", parts: {a: true}})`, `^ok 0.5 \[{a 1}\] é\|`},
+			{`null`, `^absent `},
+			{`undefined`, `^error .*returned undefined`},
+			{`NaN`, `^error .*not a finite`},
+			{`({score: NaN})`, `^error .*not a finite`},
+			{`console.log("a", {b: [1]}), 0`, `^ok 0 \[\] \|a {"b":\[1\]}\n$`},
+			{`new Promise((done) => setTimeout(done, 1e9, 0.25))`, `^ok 0.25 `},
+			{`Promise.reject(new Error("no"))`, `^error .*Error: no`},
+			{`new Promise(() => {})`, `^error .*nothing can settle`},
+			{`new TextDecoder().decode(new TextEncoder().encode("é%😀")) === "é%😀"`, `^ok 1 `},
+			{`null.x`, `^error 0 \[\] grade.js:4: TypeError`},
+			{`process.env`, `^error .*ReferenceError`},
+			{`for (;;);`, `^fuel `},
+			{`/(a+)+$/.test("a".repeat(50) + "!")`, `^fuel `},
+			{`new ArrayBuffer(1 << 30)`, `^memory `},
+			{`deep(0)`, `^error .*grade.js:2: .*stack overflow`},
+		}},
+	} {
+		t.Run(language.file, func(t *testing.T) {
+			_, worker := start(t, script(t, language.file, language.source))
+			for _, c := range language.cases {
+				wantMatch(t, c[0], summary(gradeTexts(t, worker, c[0], "")), c[1])
+			}
+		})
+	}
+}
+
+// A record's note and fuel are the same after any mischief, and in another load from another folder.
+func TestScriptsArePristine(t *testing.T) {
+	for _, language := range []struct{ file, source, probe, mischief string }{
+		{
+			"grade.py", evalPython,
+			`{"score": len(calls), "note": repr((random.random(), time.time(), hash("a"), set("abcdefg"), id([]), os.urandom(4), open(__file__).fileno(), abs(-1)))}`,
+			`len([calls.append(1), random.random(), time.sleep(5), os.open(__file__, os.O_RDONLY), setattr(sys.modules["builtins"], "abs", str)])`,
+		},
+		{
+			"grade.js", evalJavaScript,
+			`({score: calls.length, note: String([Math.random(), Date.now(), Math.abs(-1)])})`,
+			`calls.push(Math.random()), Math.abs = String, setTimeout(() => calls.push(1)), 1`,
+		},
+	} {
+		t.Run(language.file, func(t *testing.T) {
+			probe := func(worker *graders.Worker) string {
+				r := gradeTexts(t, worker, language.probe, "")
+				return fmt.Sprint(summary(r), r.Fuel)
+			}
+			first, worker := start(t, script(t, language.file, language.source))
+			want := probe(worker)
+			wantMatch(t, "probe", want, `^ok 0 \[\] .+\|`)
+			wantMatch(t, "mischief", summary(gradeTexts(t, worker, language.mischief, "")), `^ok `)
+			second, other := start(t, script(t, language.file, language.source))
+			if again, elsewhere := probe(worker), probe(other); again != want || elsewhere != want {
+				t.Errorf("got %s, then %s, and elsewhere %s", want, again, elsewhere)
+			}
+			if first.Digest() != second.Digest() {
+				t.Error("the digest depends on the folder")
+			}
+		})
+	}
+}
+
+func TestScriptParameters(t *testing.T) {
+	for _, c := range []struct{ file, source, options, takes, want string }{
+		{"a.py", "def grade(output): return output == 'o'", "", "", `^ok 1`},
+		{"a.py", "def grade(input, *, options, expected): return input + options['k'] == expected['n']", `{"k": 1}`, "expected input", `^ok 1`},
+		{"a.py", "def grade(**all): return sorted(all) == ['expected', 'options', 'output']", "", "expected", `^ok 1`},
+		{"a.py", "async def grade(output): return 0.5", "", "", `^ok 0.5`},
+		{"a.py", "import functools\n@functools.cache\ndef grade(output): return 1", "", "", `^ok 1`},
+		{"a.py", "def grade(sample, item): return sample['output_text'] == 'o' and item['n'] == 2**53 + 1", "", "expected", `^ok 1`},
+		{"json.py", "import json\ndef grade(output): return json.loads('1')", "", "", `^ok 1`},
+		{"a.py", "\ufeffdef grade(output):\r\n  return 1\r\nif __name__ == '__main__': 1/0", "", "", `^ok 1`},
+		{"a.py", "def score(output): pass", "", "", `a.py has no function grade`},
+		{"a.py", "def grade(answer): pass", "", "", `parameter answer: .* output, expected`},
+		{"a.py", "def grade(output): pass", `{"k": 1}`, "", `takes no options`},
+		{"a.py", "\ndef grade(:", "", "", `a.py:2: SyntaxError`},
+		{"a.py", "import numpy as np", "", "", `a.py:1: .*numpy is compiled to native code`},
+		{"a.js", "export default ({ output }) => output === 'o'", "", "", `^ok 1`},
+		{"a.js", "module.exports = (all) => all.input > all.options.k", `{"k": 1}`, "expected input", `^ok 1`},
+		{"a.ts", "const n: number = await 0.5\nexport async function grade({ expected }: any) { return expected.n && n }", "", "expected", `^ok 0.5`},
+		{"a.js", "export default (output, expected) => 1", "", "", `takes one object`},
+		{"a.js", "export default ({ output }) => 1", `{"k": 1}`, "", `takes no options`},
+		{"a.js", "export const x = 1", "", "", `exports no function`},
+		{"a.ts", "type T = 1\n\nthrow new Error('early')", "", "", `a.ts:3: Error: early`},
+		{"a.js", "import fs from 'node:fs'\nfs.x()", "", "", `a.js:1: .*not in the sandbox`},
+	} {
+		spec := script(t, c.file, c.source)
+		spec.Options = parse(t, c.options)
+		grader, err := graders.Load(t.Context(), spec)
+		if err != nil {
+			wantMatch(t, c.source, err.Error(), c.want)
+			continue
+		}
+		t.Cleanup(func() { grader.Close() })
+		worker, err := grader.NewWorker(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		in := graders.Input{Output: canon.String("o"), Expected: parse(t, `{"n": 9007199254740993}`), Input: parse(t, "9007199254740992")}
+		wantMatch(t, c.source, summary(gradeInput(t, worker, in)), c.want)
+		worker.Close()
+		if info := grader.Info(); info.TakesExpected != strings.Contains(c.takes, "expected") || info.TakesInput != strings.Contains(c.takes, "input") {
+			t.Errorf("%s: %+v, want it to take %q", c.source, info, c.takes)
+		}
+	}
+}
+
+func TestScriptWithoutExpectedIsAbsent(t *testing.T) {
+	for file, source := range map[string]string{
+		"a.py": "def grade(output, expected): return output == expected",
+		"a.js": "export default ({ output, expected }) => output === expected",
+	} {
+		_, worker := start(t, script(t, file, source))
+		wantMatch(t, file, summary(gradeInput(t, worker, graders.Input{Output: canon.String("o")})), `^absent .*no expected`)
+	}
+}
+
+func TestPythonDoesNotRepeatImportsOrPatterns(t *testing.T) {
+	_, worker := start(t, script(t, "a.py", `import re
+def grade(output):
+    import statistics
+    return statistics.mean([bool(re.search(r"answer: (\d+)", output, re.I | re.M))])`))
+	if r := gradeTexts(t, worker, "Answer: 1", ""); r.Score != 1 || r.Fuel > 300_000 {
+		t.Errorf("%s, with %d fuel", summary(r), r.Fuel)
+	}
+}
+
+func TestScriptPrograms(t *testing.T) {
+	for file, source := range map[string]string{
+		"a.py": "def run(input):\n  return input['text'] if 'text' in input else {'z': 1 / input['n'], 'a': [None]}",
+		"a.js": "export async function run(input) {\n  if (!input.text && !input.n) throw Error('zero'); return input.text ?? { z: 1 / input.n, a: [null] } }",
+	} {
+		program, err := graders.LoadProgram(t.Context(), script(t, file, source))
+		if err != nil {
+			t.Fatal(err)
+		}
+		worker, err := program.NewWorker(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for input, want := range map[string]string{
+			`{"text": "é\n"}`: `^"é\\n" ok`,
+			`{"n": 2}`:        `^{"a":\[null\],"z":0.5} ok`,
+			`{"n": 0}`:        `^null error .*` + file + ":2",
+		} {
+			output, result, err := worker.Produce(t.Context(), parse(t, input))
+			if err != nil {
+				t.Fatal(err)
+			}
+			wantMatch(t, file+input, fmt.Sprintf("%s %s", output.AppendJSON(nil), summary(result)), want)
+		}
+		worker.Close()
+		program.Close()
+	}
+}
