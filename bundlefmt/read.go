@@ -106,7 +106,7 @@ func (r *reader) readEnd() error {
 	switch _, err := r.archive.Read(make([]byte, 1)); {
 	case err == nil:
 		return fault(StepContainer, "", "there is data after the tar end marker")
-	case err != io.EOF:
+	case !errors.Is(err, io.EOF):
 		return damaged(err)
 	case len(r.seen) == 0:
 		return fault(StepContainer, "", "the archive is empty")

@@ -69,8 +69,8 @@ func (in *inspector) readCampaign() (*campaign.Campaign, error) {
 		return nil, &Refusal{err}
 	case c.Packed == nil:
 		return nil, refuse("%s has no [packed] table, so pack did not write it", CampaignPath)
-	case len(c.Bundle.Mask) > 0:
-		return nil, refuse("%s holds mask literals, which pack leaves out", CampaignPath)
+	case len(c.Bundle.Mask) > 0 || slices.ContainsFunc(c.Bundle.Allow, func(entry string) bool { return !secrets.IsPin(entry) }):
+		return nil, refuse("%s holds mask or allow literals, which pack leaves out", CampaignPath)
 	}
 	if encoded, err := c.Encode(); err != nil || !bytes.Equal(encoded, text) {
 		in.caveat("other_wording", "%s is laid out differently from this release's, and any comment in it is not verified", CampaignPath)

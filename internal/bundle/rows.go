@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -131,7 +132,7 @@ func readRows(member string, from io.Reader, skipped int, r *reports.Results, ta
 	for p := range allPlaces(r) {
 		line, err := lines.Next()
 		switch {
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			return refuse("%s ends without the row of %s", member, p.describe(r, false))
 		case err != nil:
 			return blame(fmt.Errorf("%s: where the row of %s belongs: %w", member, p.describe(r, false), err))
@@ -144,7 +145,7 @@ func readRows(member string, from io.Reader, skipped int, r *reports.Results, ta
 			return refuse("%s:%d: %w", member, skipped+lines.LineNumber(), err)
 		}
 	}
-	if _, err := lines.Next(); err != io.EOF {
+	if _, err := lines.Next(); !errors.Is(err, io.EOF) {
 		return refuse("%s:%d: a row follows the last case", member, skipped+lines.LineNumber())
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // window is how much of a file is searched at a time.
@@ -23,8 +24,8 @@ type Finding struct {
 // goroutine, and one file at a time: write the file to it, then call Finish.
 type Gate struct {
 	search *search
-	allow  []string
-	pins   map[string]bool // the pins in allow
+	allow  []string        // the entries that are text
+	pins   map[string]bool // and the others
 	used   map[string]bool
 	margin int // the context kept on each side of a window
 
@@ -37,17 +38,28 @@ type Gate struct {
 // NewGate returns a Gate. An entry of allow clears the findings that lie within
 // an occurrence of it, or the credential whose Pin it is.
 func NewGate(p Private, allow []string) *Gate {
-	g := &Gate{search: newSearch(p.needles(), true), allow: allow, pins: map[string]bool{}, used: map[string]bool{}}
+	g := &Gate{search: newSearch(p.needles(), true), pins: map[string]bool{}, used: map[string]bool{}}
+	for _, entry := range allow {
+		if IsPin(entry) {
+			g.pins[entry] = true
+		} else {
+			g.allow = append(g.allow, entry)
+		}
+	}
 	longest := longestBody
-	for _, text := range slices.Concat(p.Literals, allow) {
+	for _, text := range slices.Concat(p.Literals, g.allow) {
 		longest = max(longest, len(text))
 	}
 	const widestEscape = 32
 	g.margin = widestEscape * longest
-	for _, entry := range allow {
-		g.pins[entry] = true
-	}
 	return g
+}
+
+const pinPrefix = "sha256:"
+
+// IsPin reports whether an entry of [bundle] allow is a credential's hash rather than text.
+func IsPin(entry string) bool {
+	return strings.HasPrefix(entry, pinPrefix) && len(entry) == len(pinPrefix)+2*sha256.Size
 }
 
 // Write takes more of the file. It never fails.
@@ -88,9 +100,9 @@ func (g *Gate) scan(end int) {
 		}
 		pin := ""
 		if h.needle == nil {
-			pin = fmt.Sprintf("sha256:%x", sha256.Sum256(layer[h.start:h.end]))
+			pin = fmt.Sprintf("%s%x", pinPrefix, sha256.Sum256(layer[h.start:h.end]))
 		}
-		if (pin != "" && g.pins[pin]) || g.covered(layer, h) {
+		if g.pins[pin] || g.covered(layer, h) {
 			if pin != "" {
 				g.used[pin] = true
 			}

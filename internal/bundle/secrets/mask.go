@@ -61,7 +61,7 @@ func (m *Masker) Value(v canon.Value) (canon.Value, bool, error) {
 	in, out := jsontext.NewDecoder(bytes.NewBuffer(v.Data)), jsontext.NewEncoder(&masked)
 	for {
 		next, err := in.ReadToken()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return v, false, errors.New("a value that needs masking is not valid JSON")
