@@ -22,6 +22,10 @@ type Grader struct {
 	origin  *wasm.Instance // closed once it is set up; workers are its clones
 }
 
+// ErrStartTimeout says that a grader ran out of wall-clock time while it started,
+// which may be the machine's fault and not its own.
+var ErrStartTimeout = errors.New("the grader took too long to start")
+
 // Load reads and compiles a grader, and has it check its options.
 func Load(ctx context.Context, spec Spec) (*Grader, error) {
 	p, err := readProgram(spec)
@@ -68,6 +72,9 @@ func (g *Grader) start(ctx context.Context) (err error) {
 		config.Setup = g.setUp
 	}
 	if g.origin, err = g.module.NewInstance(ctx, config); err != nil {
+		if failed, ok := errors.AsType[*wasm.StartError](err); ok && failed.Status == wasm.TimedOut {
+			return fmt.Errorf("%w: %s", ErrStartTimeout, failed.Message)
+		}
 		return err
 	}
 	if g.reactor != nil {

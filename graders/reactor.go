@@ -60,10 +60,12 @@ func findExports(module *wasm.Module) (*reactor, error) {
 func (g *Grader) setUp(ctx context.Context, instance *wasm.Instance) error {
 	w := Worker{grader: g, instance: instance}
 	err := w.configure(ctx)
-	if _, ok := errors.AsType[*failure](err); !ok {
+	switch failed, ok := errors.AsType[*failure](err); {
+	case !ok:
 		return err
-	}
-	if g.module.Func("_start") != nil {
+	case failed.status == Timeout:
+		return fmt.Errorf("%w: %s", ErrStartTimeout, failed.message)
+	case g.module.Func("_start") != nil:
 		return errors.New("the module has a reactor's exports, but was built as a command: " +
 			"build it with -buildmode=c-shared in Go, -mexec-model=reactor in C, or as a cdylib in Rust")
 	}
