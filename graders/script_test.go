@@ -235,3 +235,30 @@ func TestScriptPrograms(t *testing.T) {
 		program.Close()
 	}
 }
+
+// The shim skips ahead in a search, but not for a sticky pattern, which is therefore the reference.
+func TestJavaScriptSearchesFindTheFirstMatch(t *testing.T) {
+	spec := script(t, "a.js", `
+const pick = (items) => items[Math.floor(Math.random() * items.length)];
+const some = (most, make) => Array.from({ length: 1 + Math.random() * most }, make).join("");
+const atom = (depth) => depth > 0 && Math.random() < 0.3
+  ? "(" + pick(["", "?:"]) + pattern(depth - 1) + ")" : pick(["a", "b", "é", "😀", "\\d", "[^a]", "[a-c]", ".", "\\s"]);
+const term = (depth) => Math.random() < 0.15
+  ? pick(["^", "$", "\\b", "\\B", "(?=a)", "(?<=b)", "(?!a)", "|"]) : atom(depth) + pick(["", "", "?", "*", "+", "*?", "{0,2}", "{2}"]);
+const pattern = (depth) => some(3, () => term(depth));
+export default () => {
+  for (let i = 0; i < 3000; i++) {
+    const [source, flags] = [pattern(2), pick(["", "m", "s", "i"])];
+    const text = some(8, () => pick(["a", "b", "A", "1", " ", "\n", "é", "z", "😀"]));
+    const sticky = new RegExp(source, flags + "y");
+    let want = null;
+    for (let at = 0; at <= text.length && !want; at++) (sticky.lastIndex = at), (want = sticky.exec(text));
+    const got = new RegExp(source, flags).exec(text);
+    if (got?.index !== want?.index || String(got) !== String(want)) return { score: 0, note: JSON.stringify([source, flags, text]) };
+  }
+  return 1;
+};`)
+	spec.Limits = graders.Limits{}
+	_, worker := start(t, spec)
+	wantMatch(t, "searches", summary(gradeTexts(t, worker, "", "")), `^ok 1 `)
+}

@@ -120,8 +120,8 @@ pack_python_library() {
 
 link_quickjs() {
 	mkdir -p built/javascript/lib
-	"${cc[@]}" -std=gnu23 -O2 -Wall -Wextra -Werror -isystem quickjs -c "$here/javascript/shim.c" -o quickjs-shim.o
-	"${cc[@]}" "${reactor[@]}" -o built/javascript/interpreter.wasm quickjs-shim.o quickjs/*.o
+	"${cc[@]}" -std=gnu23 -O2 -Wall -Wextra -Werror -isystem quickjs -c "$here"/javascript/{shim,regexp_skip}.c
+	"${cc[@]}" "${reactor[@]}" -Wl,--wrap=lre_exec -o built/javascript/interpreter.wasm {shim,regexp_skip}.o quickjs/*.o
 	cp "$here"/javascript/*.js built/javascript/lib
 	licences quickjs/LICENSE >built/javascript/LICENSES.txt
 }

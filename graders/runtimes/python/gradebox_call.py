@@ -41,7 +41,9 @@ def adapt(script: ModuleType, name: str, options: dict[str, Any]) -> tuple[Call,
     offered = OFFERED[name]
     for parameter, use in uses.items():
         if use == "required" and parameter not in offered:
-            raise Misuse(f"{name} in {file} has a parameter {parameter}: the names to choose from are {', '.join(offered)}")
+            raise Misuse(
+                f"{name} in {file} has a parameter {parameter}: the names to choose from are {', '.join(offered)}"
+            )
     if takes_more:
         uses = {field: "optional" for field in offered if field != "input" or name == "run"} | uses
     fields = {field: uses.get(field, "unused") if field in offered else "unused" for field in ("expected", "input")}

@@ -2,7 +2,18 @@
 
 import sys
 
-NATIVE = {"numpy", "scipy", "pandas", "sklearn", "torch", "tensorflow", "jax", "matplotlib", "pydantic_core", "rapidfuzz"}
+NATIVE = {
+    "numpy",
+    "scipy",
+    "pandas",
+    "sklearn",
+    "torch",
+    "tensorflow",
+    "jax",
+    "matplotlib",
+    "pydantic_core",
+    "rapidfuzz",
+}
 MOST_CALLERS = 4
 
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     Answer = Callable[[Field, Field, Field], Outcome]
 
 # A script that patches builtins or json must not change how its result is read.
-__builtins__ = vars(builtins).copy()
+__builtins__ = vars(builtins).copy()  # type: ignore[assignment]
 
 OK, ERROR, ABSENT, JSON, MEMORY = range(5)  # the ABI's statuses
 

@@ -14,7 +14,7 @@ IMPORTS_ONLY = re.compile(r"(?:(?:import|from) .*\n|\n)+")
 def compile_answer(answer: str, prompt: str, entry_point: str, needs: set[str]) -> CodeType:
     """Compile the first reading of an answer that is Python, or raise the fault of the likeliest."""
     answer = answer.replace("\r\n", "\n")
-    faults = []
+    faults: list[tuple[bool, int, SyntaxError]] = []  # those of a fenced block sort first
     for code in readings(answer, needs):
         # A completion continues the prompt. A whole function may also stand alone.
         alone = [code] if prompt and entry_point in definitions(code) else []
@@ -35,7 +35,11 @@ def readings(answer: str, needs: set[str]) -> Iterator[str]:
     defining = [i for i, block in enumerate(blocks) if definitions(block) & needs]
     if defining:
         *earlier, last = blocks[: defining[-1] + 1]
-        helpers = [b for b in earlier if IMPORTS_ONLY.fullmatch(b) or definitions(b) and not definitions(b) <= definitions(last)]
+        helpers = [
+            b
+            for b in earlier
+            if IMPORTS_ONLY.fullmatch(b) or definitions(b) and not definitions(b) <= definitions(last)
+        ]
         yield "\n".join([*helpers, last])
         yield last
     else:

@@ -4,7 +4,8 @@ import builtins
 import math
 import sys
 from collections import Counter, deque
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Mapping
+from collections.abc import Set as AbstractSet
 from contextlib import suppress
 from fractions import Fraction
 from importlib import import_module
@@ -14,18 +15,22 @@ from typing import Any
 from unittest import TestCase
 from weakref import ProxyTypes
 
-PRIVATE = __builtins__ = vars(builtins).copy()
+PRIVATE = __builtins__ = vars(builtins).copy()  # type: ignore[assignment]
 MODULES = sys.modules
 
 COMPARE, RETURNED, PAIR, RUN_CLASS = "__compare__", "__returned__", "__pair__", "__run_class__"
-TWO_SIDED_ASSERTS = {name for name in dir(TestCase) if name.startswith("assert") and "Not" not in name and name.endswith(("Equal", "Less", "Greater"))}
+TWO_SIDED_ASSERTS = {
+    name
+    for name in dir(TestCase)
+    if name.startswith("assert") and "Not" not in name and name.endswith(("Equal", "Less", "Greater"))
+}
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "Eq": eq, "NotEq": ne, "Lt": lt, "LtE": le, "Gt": gt, "GtE": ge, "Is": is_, "IsNot": is_not, "Sub": sub,
     "In": lambda a, b: contains(b, a), "NotIn": lambda a, b: not contains(b, a),
 }  # fmt: skip
 
 DECIDERS = "__eq__", "__lt__", "__le__", "__gt__", "__ge__", "__sub__", "__rsub__"
-TRUSTED = {id(method) for kind in (Fraction, Counter, Mapping, Set) for method in vars(kind).values()}
+TRUSTED = {id(method) for kind in (Fraction, Counter, Mapping, AbstractSet) for method in vars(kind).values()}
 SCALARS = {id(kind) for kind in (type(None), bool, int, float, complex, str, bytes)}
 OPAQUE = {id(kind) for kind in (MappingProxyType, *ProxyTypes)}  # these hand the comparison to what they hide
 CONTAINERS: tuple[Any, ...] = list, tuple, set, frozenset, deque, type({}.keys()), type({}.items())
@@ -68,7 +73,9 @@ def pair(left: object, right: object) -> tuple[object, object]:
     sides = [decider_in(left), decider_in(right)]
     for decider in filter(None, sides):
         if not all(sides) or decider[0] == object():
-            raise AssertionError(f"a {type(decider[0]).__name__} decides its own comparisons, so it cannot pass for a plain value")
+            raise AssertionError(
+                f"a {type(decider[0]).__name__} decides its own comparisons, so it cannot pass for a plain value"
+            )
     return left, right
 
 
@@ -93,11 +100,16 @@ def decider_in(value: object) -> tuple[object] | None:
 
 
 def decides(kind: type) -> bool:
-    methods = {name: members_of(base)[name] for base in reversed(bases_of(kind)) for name in DECIDERS if name in members_of(base)}
+    methods = {
+        name: members_of(base)[name]
+        for base in reversed(bases_of(kind))
+        for name in DECIDERS
+        if name in members_of(base)
+    }
     return id(kind) in OPAQUE or not all(
         type(method) is WrapperDescriptorType
         or id(method) in TRUSTED
-        or (type(method) is FunctionType and method.__builtins__ is tests_builtins)
+        or (type(method) is FunctionType and method.__builtins__ is tests_builtins)  # type: ignore[attr-defined]
         for method in methods.values()
     )
 

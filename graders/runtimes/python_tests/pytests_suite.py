@@ -6,7 +6,7 @@ import sys
 from types import CodeType
 from typing import Any, TypedDict
 
-from pytests_guard import COMPARE, RETURNED, PAIR, RUN_CLASS, TWO_SIDED_ASSERTS
+from pytests_guard import COMPARE, PAIR, RETURNED, RUN_CLASS, TWO_SIDED_ASSERTS
 
 TESTS_FILE = "<tests>"
 DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
@@ -100,7 +100,11 @@ def missing_calls(tree: ast.Module, used: set[str], entry_point: str) -> list[st
         if isinstance(node, ast.ClassDef):
             if node.name.startswith("Test") or node.bases and any(is_test(method) for method in node.body):
                 calls.append(f"{RUN_CLASS}({node.name})")
-        elif (is_test(node) or getattr(node, "name", "") == "check") and isinstance(node, DEFINITIONS[:2]) and node.name not in used:
+        elif (
+            (is_test(node) or getattr(node, "name", "") == "check")
+            and isinstance(node, DEFINITIONS[:2])
+            and node.name not in used
+        ):
             wanted = len(node.args.args) - len(node.args.defaults)
             if wanted > bool(entry_point) or isinstance(node, ast.AsyncFunctionDef):
                 raise Unusable(f"nothing calls {node.name} in the tests: call it, or give the record an `entry_point`")
@@ -117,7 +121,9 @@ def can_fail(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.Expr):
         return isinstance(statement.value, ast.Call | ast.ListComp)
     checks = ast.Assert | ast.Raise | ast.Call
-    return not isinstance(statement, (*DEFINITIONS, ast.Assign)) and any(isinstance(n, checks) for n in ast.walk(statement))
+    return not isinstance(statement, (*DEFINITIONS, ast.Assign)) and any(
+        isinstance(n, checks) for n in ast.walk(statement)
+    )
 
 
 def guard(node: Any) -> Any:
@@ -125,7 +131,9 @@ def guard(node: Any) -> Any:
     for field in node._fields:
         child = getattr(node, field)
         if type(child) is list:
-            child[:] = [guard(item) if type(item) is not ast.Constant and isinstance(item, ast.AST) else item for item in child]
+            child[:] = [
+                guard(item) if type(item) is not ast.Constant and isinstance(item, ast.AST) else item for item in child
+            ]
         elif isinstance(child, ast.AST):
             setattr(node, field, guard(child))
     if type(node) is ast.Compare:

@@ -16,7 +16,7 @@ from pytests_answer import CODE_FILE, compile_answer
 from pytests_guard import guarded_builtins, keeper, last_compared
 from pytests_suite import TESTS_FILE, Suite, Unusable, read_suite
 
-__builtins__ = vars(builtins).copy()
+__builtins__ = vars(builtins).copy()  # type: ignore[assignment]
 
 # What solutions and tests commonly import is loaded once, not for each record.
 for common in "bisect", "copy", "dataclasses", "hashlib", "heapq", "random", "string", "unittest":

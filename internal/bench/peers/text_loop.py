@@ -81,16 +81,10 @@ GRADERS: dict[str, Callable[[str, Any], float]] = {
     "number": number,
     "contains": lambda output, expected: expected in output,
     "regex": lambda output, _: LAST_LINE.search(output) is not None,
-    "rubric": lambda output, expected: (
-        (3 * number(output, expected) + (expected in output)) / 4
-    ),
+    "rubric": lambda output, expected: (3 * number(output, expected) + (expected in output)) / 4,
     "levenshtein": levenshtein,
-    "rouge-1": lambda output, expected: f1(
-        WORD.findall(output.lower()), WORD.findall(expected.lower())
-    ),
-    "rouge-l": lambda output, expected: rouge_l(
-        WORD.findall(output.lower()), WORD.findall(expected.lower())
-    ),
+    "rouge-1": lambda output, expected: f1(WORD.findall(output.lower()), WORD.findall(expected.lower())),
+    "rouge-l": lambda output, expected: rouge_l(WORD.findall(output.lower()), WORD.findall(expected.lower())),
 }
 
 

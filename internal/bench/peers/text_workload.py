@@ -14,14 +14,10 @@ def unpack(path: Path) -> bytes:
 
 def pairs(data: Path, kind: str) -> list[tuple[str, Any]]:
     if kind == "answers":
-        rows = map(
-            json.loads, (data / "nq-open/NQ_FiD.jsonl").read_bytes().splitlines()
-        )
+        rows = map(json.loads, (data / "nq-open/NQ_FiD.jsonl").read_bytes().splitlines())
         return [(row["prediction"], row["answer"]) for row in rows]
     if kind == "reasoning":
-        outputs = json.loads(unpack(data / "bbh/cot/date_understanding.json.zst"))[
-            "outputs"
-        ]
+        outputs = json.loads(unpack(data / "bbh/cot/date_understanding.json.zst"))["outputs"]
         return [(row["prediction"], row["target"]) for row in outputs]
     if kind == "solutions":
         rows = map(
@@ -36,10 +32,7 @@ def pairs(data: Path, kind: str) -> list[tuple[str, Any]]:
             for row in rows
         ]
     output, reference = (
-        (data / f"wmt22-de-fr/generaltest2022.de-fr.{part}.fr")
-        .read_text("utf-8")
-        .rstrip("\n")
-        .split("\n")
+        (data / f"wmt22-de-fr/generaltest2022.de-fr.{part}.fr").read_text("utf-8").rstrip("\n").split("\n")
         for part in ("hyp.Online-A", "ref.A")
     )
     return list(zip(output, reference))
@@ -47,9 +40,7 @@ def pairs(data: Path, kind: str) -> list[tuple[str, Any]]:
 
 def main(shared: Path, kind: str, count: int, path: Path) -> None:
     with open(path, "w") as records:
-        for i, (output, expected) in zip(
-            range(count), cycle(pairs(shared / "data", kind))
-        ):
+        for i, (output, expected) in zip(range(count), cycle(pairs(shared / "data", kind))):
             print(
                 json.dumps({"id": f"case-{i}", "output": output, "expected": expected}),
                 file=records,
