@@ -2,6 +2,7 @@ package graders
 
 import (
 	"bytes"
+	"errors"
 	"maps"
 
 	"github.com/gradebox/gradebox/graders/runtimes"
@@ -9,6 +10,9 @@ import (
 
 // readScript returns the runtime and files of a script, or of a built-in that is one.
 func readScript(spec Spec, isProgram bool) (*program, error) {
+	if spec.Use == runtimes.PythonTests && !spec.Options.Empty() && string(spec.Options.Data) != noOptions {
+		return nil, errors.New("it takes no options: remove them")
+	}
 	script, err := runtimes.Load(runtimes.Spec{Use: spec.Use, Dir: spec.Dir, Include: spec.Include, Program: isProgram})
 	if err != nil {
 		return nil, err

@@ -96,6 +96,7 @@ func TestScriptResults(t *testing.T) {
 			{`for (;;);`, `^fuel `},
 			{`/(a+)+$/.test("a".repeat(50) + "!")`, `^fuel `},
 			{`new ArrayBuffer(1 << 30)`, `^memory `},
+			{`for (const big = new ArrayBuffer(52 << 20), small = [];;) small.push({})`, `^memory `},
 			{`deep(0)`, `^error .*grade.js:2: .*stack overflow`},
 		}},
 	} {

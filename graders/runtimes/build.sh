@@ -154,6 +154,9 @@ step link_quickjs compile_quickjs.done "$here"/{build.sh,abi.h} "$here"/javascri
 # Each file is renamed into place, so that a running gradebox never reads half of one.
 cd built
 find . -type f | while read -r file; do
-	cmp -s "$file" "$out/$file" || { install -Dm644 "$file" "$out/.partial" && mv "$out/.partial" "$out/$file"; }
+	cmp -s "$file" "$out/$file" && continue
+	mkdir -p "$out/${file%/*}"
+	cp "$file" "$out/.partial"
+	mv "$out/.partial" "$out/$file"
 done
 echo "runtimes: ready in $out" >&2

@@ -48,7 +48,11 @@ export function installGlobals(print) {
   /** @param {unknown[]} values */
   const log = (...values) => print(`${values.map(show).join(" ")}\n`);
   Object.assign(globalThis, {
-    console: { log, info: log, debug: log, warn: log, error: log },
+    console: {
+      ...Object.fromEntries(["log", "info", "debug", "warn", "error", "trace", "dir", "table"].map((name) => [name, log])),
+      /** @type {(holds: unknown, ...values: unknown[]) => void} */
+      assert: (holds, ...values) => void (holds || log("Assertion failed", ...values)),
+    },
     TextEncoder,
     TextDecoder,
     /** @param {() => void} callback */

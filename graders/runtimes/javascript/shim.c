@@ -12,6 +12,7 @@
 
 static JSContext *context;
 static JSValue shim, answer;
+static bool refused_memory; // QuickJS may then be unable to make an error that says so
 
 // QuickJS paces its collector by the bytes allocated, which its default allocator
 // cannot measure on WebAssembly.
@@ -20,12 +21,15 @@ static void *counted_realloc(JSMallocState *state, void *old, size_t size) {
   void *block = size ? realloc(old, size) : (free(old), NULL);
   if (block || !size) {
     state->malloc_size += malloc_usable_size(block) - before;
+  } else {
+    refused_memory = true;
   }
   return block;
 }
 
 static void *counted_malloc(JSMallocState *state, size_t size) {
   void *block = malloc(size);
+  refused_memory |= !block;
   state->malloc_size += malloc_usable_size(block);
   return block;
 }
@@ -120,6 +124,9 @@ static struct reply *to_reply(JSValue outcome) {
   if ((int)JS_PromiseState(context, outcome) >= 0) {
     outcome = await(outcome);
   }
+  if (JS_IsException(outcome) && refused_memory) {
+    return REPLY_LITERAL(REPLY_MEMORY, "out of memory");
+  }
   if (JS_IsException(outcome)) {
     JSValue error = JS_GetException(context);
     outcome = JS_Call(context, JS_GetPropertyStr(context, shim, "failure"), JS_UNDEFINED, 1, &error);
@@ -130,8 +137,8 @@ static struct reply *to_reply(JSValue outcome) {
   }
   size_t length;
   const char *note = JS_IsException(outcome) ? NULL : JS_ToCStringLen(context, &length, JS_GetPropertyUint32(context, outcome, 1));
-  if (!note) { // failure catches all else
-    return REPLY_LITERAL(REPLY_MEMORY, "out of memory");
+  if (!note) {
+    return REPLY_LITERAL(REPLY_ERROR, "the script threw something that cannot be described");
   }
   return reply_note(JS_VALUE_GET_INT(JS_GetPropertyUint32(context, outcome, 0)), note, length);
 }

@@ -6,7 +6,7 @@ export { runTimer } from "./globals.js";
 /** @typedef {number | [status: number, note: string]} Outcome */
 /** @typedef {[line: number, column: number, place: string]} Origin */
 
-const [OK, ERROR, ABSENT, JSON_RESULT, MEMORY] = [0, 1, 2, 3, 4]; // the ABI's statuses
+const [OK, ERROR, ABSENT, JSON_RESULT] = [0, 1, 2, 3]; // the ABI's statuses
 const MOST_PLACES = 5;
 const { stringify } = JSON;
 
@@ -114,5 +114,5 @@ export function failure(error) {
   }
   const [innermost, ...callers] = places;
   const note = [`${innermost ? `${innermost}: ` : ""}${error.name}: ${error.message}`, ...callers].join("\n  called from ");
-  return [String(error) === "InternalError: out of memory" ? MEMORY : ERROR, note];
+  return [ERROR, note];
 }

@@ -3,6 +3,8 @@
 import ast
 import builtins
 import sys
+from contextlib import suppress
+from importlib.util import find_spec
 from types import CodeType
 from typing import Any, TypedDict
 
@@ -11,6 +13,7 @@ from pytests_guard import COMPARE, PAIR, RETURNED, RUN_CLASS, TWO_SIDED_ASSERTS
 TESTS_FILE = "<tests>"
 DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
 BUILTINS = set(dir(builtins))
+NOT_HERE = "the sandbox has the standard library and the pure-Python packages in `include`, and no native code"
 
 
 class Unusable(Exception):
@@ -35,6 +38,7 @@ def read_suite(expected: object) -> Suite:
     prompt = join(record.get("prompt")) if entry_point else ""
     try:
         tree = ast.parse(source, TESTS_FILE)
+        check_imports(tree)
         used, bound, imports = survey(tree)
         calls = missing_calls(tree, used, entry_point)
         if not calls and not any(can_fail(statement) for statement in tree.body):
@@ -58,11 +62,22 @@ def read_suite(expected: object) -> Suite:
 
 
 def join(part: object) -> str:
+    if isinstance(part, str) and part.startswith("["):  # a list in a CSV cell
+        with suppress(SyntaxError, ValueError):
+            part = ast.literal_eval(part)
     if isinstance(part, list):
         return "\n".join(filter(None, map(join, part)))
     if part is not None and not isinstance(part, str):
         raise Unusable(f"tests are text or a list of texts, and expected holds {part!r:.80}")
     return part or ""
+
+
+def check_imports(tree: ast.Module) -> None:
+    for node in tree.body:
+        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else [getattr(node, "module", "")]
+        for package in (name.partition(".")[0] for name in names if name):
+            if package != "solution" and package not in sys.modules and not find_spec(package):
+                raise Unusable(f"the tests import {package}: {NOT_HERE}")
 
 
 def survey(tree: ast.Module) -> tuple[set[str], set[str], set[str]]:

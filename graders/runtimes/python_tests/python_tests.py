@@ -14,7 +14,7 @@ from typing import Any
 from _lockdown import engage  # type: ignore[import-not-found]
 from pytests_answer import CODE_FILE, compile_answer
 from pytests_guard import guarded_builtins, keeper, last_compared
-from pytests_suite import TESTS_FILE, Suite, Unusable, read_suite
+from pytests_suite import NOT_HERE, TESTS_FILE, Suite, Unusable, read_suite
 
 __builtins__ = vars(builtins).copy()  # type: ignore[assignment]
 
@@ -89,6 +89,8 @@ def explain(error: BaseException, test_lines: list[str]) -> str:
     note = f"{type(error).__name__}: {shorten(str(error))}".removesuffix(": ")
     if isinstance(error, SystemExit):
         note = "the code exited before the tests ended"
+    if isinstance(error, ModuleNotFoundError):
+        note += f": {NOT_HERE}"
     if CODE_FILE in lines:
         note += f" (line {lines[CODE_FILE]} of the code)"
     if 0 < (line := lines.get(TESTS_FILE, 0)) <= len(test_lines):
