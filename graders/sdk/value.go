@@ -59,8 +59,8 @@ func (v Value) Items() iter.Seq[Value] {
 			return
 		}
 		for rest := v.Data[1:]; len(rest) > 1; {
-			var item string
-			if item, rest = cutValue(rest); !yield(Parse(item)) {
+			var item Value
+			if item, rest = cutValue(rest); !yield(item) {
 				return
 			}
 		}
@@ -74,9 +74,9 @@ func (v Value) Fields() iter.Seq2[string, Value] {
 			return
 		}
 		for rest := v.Data[1:]; len(rest) > 1; {
-			var key, value string
+			var key, value Value
 			key, rest = cutValue(rest)
-			if value, rest = cutValue(rest); !yield(Parse(key).Data, Parse(value)) {
+			if value, rest = cutValue(rest); !yield(key.Data, value) {
 				return
 			}
 		}
@@ -95,7 +95,16 @@ func (v Value) Get(key string) Value {
 
 // cutValue splits s, the inside of a list or object, around the delimiter that
 // ends its first value.
-func cutValue(s string) (value, rest string) {
+func cutValue(s string) (value Value, rest string) {
+	if s[0] == '"' { // most values are texts with no escape
+		i := 1
+		for s[i] != '"' && s[i] != '\\' {
+			i++
+		}
+		if s[i] == '"' {
+			return String(s[1:i]), s[i+2:]
+		}
+	}
 	depth := 0
 	for i := 0; i < len(s); i++ {
 		switch s[i] {
@@ -109,15 +118,15 @@ func cutValue(s string) (value, rest string) {
 			depth++
 		case ']', '}':
 			if depth--; depth < 0 {
-				return s[:i], s[i+1:]
+				return Parse(s[:i]), s[i+1:]
 			}
 		case ',', ':':
 			if depth == 0 {
-				return s[:i], s[i+1:]
+				return Parse(s[:i]), s[i+1:]
 			}
 		}
 	}
-	return s, ""
+	return Parse(s), ""
 }
 
 // Quote returns text as a JSON string.

@@ -55,10 +55,7 @@ def levenshtein(a: str, b: str) -> float:
         equal = matches.get(char, 0) | falls
         diagonal = (((equal & rises) + rises) ^ rises) | equal
         across = (falls | ~(diagonal | rises)) << 1 | 1
-        rises, falls = (
-            ((rises & diagonal) << 1 | ~(diagonal | across)) & rows,
-            across & diagonal & rows,
-        )
+        rises, falls = (((rises & diagonal) << 1 | ~(diagonal | across)) & rows, across & diagonal & rows)
     return 1 - (len(a) + rises.bit_count() - falls.bit_count()) / max(len(a), len(b), 1)
 
 
