@@ -132,3 +132,30 @@ func TestPortableWASI(t *testing.T) {
 		}
 	}
 }
+
+// TestPortableComparisonsOfMasks branches on every comparison of a&b with 0, by every route that the mask can take to it.
+func TestPortableComparisonsOfMasks(t *testing.T) {
+	for _, width := range []struct {
+		kind                   f.ValueType
+		constant, and, shl, eq f.Op
+	}{{f.I32, f.I32Const, f.I32And, f.I32Shl, f.I32Eq}, {f.I64, f.I64Const, f.I64And, f.I64Shl, f.I64Eq}} {
+		zero := *code().Op(width.constant)
+		for _, route := range []*f.Code{code(), code().Tee(0), code().Set(0).Get(0), code().Op(width.constant).Op(width.shl)} {
+			for _, bits := range []int64{0, 1, -1} {
+				mask := append(*code().Add(f.Instr{Op: width.constant, Value: bits}).Add(f.Instr{Op: width.constant, Value: -1}).Op(width.and), *route...)
+				m := &f.Module{Types: []f.FuncType{{Params: []f.ValueType{width.kind}, Results: []f.ValueType{f.I32}}}}
+				for i := range uint32(20) {
+					c := slices.Concat(mask, zero)
+					if i >= 10 {
+						c = slices.Concat(zero, mask)
+					}
+					c.Op(width.eq + f.Op(i%10)).Open(f.If).I32(1).Op(f.Return).Op(f.End).I32(0).Op(f.End)
+					m.Funcs, m.Exports = append(m.Funcs, f.Func{Body: c}), append(m.Exports, f.Export{Name: strconv.Itoa(int(i)), Index: i})
+				}
+				if returned := compareWithOriginal(t, m.Encode()); returned != 20 {
+					t.Errorf("%d of 20 functions returned", returned)
+				}
+			}
+		}
+	}
+}

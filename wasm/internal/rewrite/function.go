@@ -130,6 +130,7 @@ func (f *function) step(i int) {
 		} else {
 			code.Add(in)
 			f.canonicaliseNaN(&f.steps[i])
+			f.hideMask(i)
 		}
 	}
 }
