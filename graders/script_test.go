@@ -78,6 +78,9 @@ func TestScriptResults(t *testing.T) {
 			{`re.match("(a+)+$", "a" * 50 + "!")`, `^fuel `},
 			{`bytearray(1 << 30)`, `^memory `},
 			{`deep(0)`, `^error .*RecursionError`},
+			{`sys.setrecursionlimit(10**6) or deep(0)`, `^error .*call stack exhausted`},
+			{`(f := __import__("functools").cache(lambda n: n == 0 or f(n - 1)), globals().update(f=f))[0](950)`, `^ok 1 `},
+			{`__import__("json").loads("[" * 100_000)`, `^error .*RecursionError`},
 		}},
 		{"grade.js", evalJavaScript, [][2]string{
 			{`true`, `^ok 1 `},
@@ -199,10 +202,14 @@ func TestScriptWithoutExpectedIsAbsent(t *testing.T) {
 }
 
 func TestPythonDoesNotRepeatImportsOrPatterns(t *testing.T) {
-	_, worker := start(t, script(t, "a.py", `import re
+	spec := script(t, "a.py", `import re, lazy
 def grade(output):
     import statistics
-    return statistics.mean([bool(re.search(r"answer: (\d+)", output, re.I | re.M))])`))
+    lazy.load()
+    return statistics.mean([bool(re.search(r"answer: (\d+)", output, re.I | re.M))])`)
+	packages := script(t, "lazy.py", "def load():\n    import email.message")
+	spec.Include = []string{packages.Dir}
+	_, worker := start(t, spec)
 	if r := gradeTexts(t, worker, "Answer: 1", ""); r.Score != 1 || r.Fuel > 300_000 {
 		t.Errorf("%s, with %d fuel", summary(r), r.Fuel)
 	}

@@ -106,7 +106,7 @@ licences() {
 
 link_python() {
 	mkdir -p built/python
-	"${cc[@]}" -O2 -Wall -Wextra -Werror -isystem python -isystem python/Include -c "$here"/python/{shim,lockdown}.c
+	"${cc[@]}" -O2 -DNDEBUG -Wall -Wextra -Werror -isystem python -isystem python/Include -c "$here"/python/{shim,lockdown}.c
 	"${cc[@]}" "${reactor[@]}" -o built/python/interpreter.wasm shim.o lockdown.o python/libpython3.13.a \
 		python/Modules/{_decimal/libmpdec/libmpdec,expat/libexpat,_hacl/libHacl_Hash_SHA2}.a zlib/libz.a \
 		-ldl -lwasi-emulated-{signal,getpid,process-clocks}
@@ -120,7 +120,7 @@ pack_python_library() {
 
 link_quickjs() {
 	mkdir -p built/javascript/lib
-	"${cc[@]}" -std=gnu23 -O2 -Wall -Wextra -Werror -isystem quickjs -c "$here"/javascript/{shim,regexp_skip}.c
+	"${cc[@]}" -std=gnu23 -O2 -DNDEBUG -Wall -Wextra -Werror -isystem quickjs -c "$here"/javascript/{shim,regexp_skip}.c
 	"${cc[@]}" "${reactor[@]}" -Wl,--wrap=lre_exec -o built/javascript/interpreter.wasm {shim,regexp_skip}.o quickjs/*.o
 	cp "$here"/javascript/*.js built/javascript/lib
 	licences quickjs/LICENSE >built/javascript/LICENSES.txt
@@ -156,7 +156,7 @@ cd built
 find . -type f | while read -r file; do
 	cmp -s "$file" "$out/$file" && continue
 	mkdir -p "$out/${file%/*}"
-	cp "$file" "$out/.partial"
+	install -m644 "$file" "$out/.partial"
 	mv "$out/.partial" "$out/$file"
 done
 echo "runtimes: ready in $out" >&2

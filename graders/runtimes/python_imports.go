@@ -62,7 +62,8 @@ func dottedName(tokens []string) (name string, rest []string) {
 	for ; end < len(tokens); end++ {
 		token := tokens[end]
 		isPart := (isWord(token[0]) || token == "*") && token != "import" && token != "as"
-		if token != "." && !(isPart && (end == 0 || tokens[end-1] == ".")) {
+		wantsPart := end == 0 || tokens[end-1] == "."
+		if token != "." && (!isPart || !wantsPart) {
 			break
 		}
 	}

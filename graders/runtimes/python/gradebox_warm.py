@@ -8,7 +8,7 @@ import ast
 import re
 import sys
 from contextlib import suppress
-from types import ModuleType
+from types import FunctionType, ModuleType
 
 TAKE_A_PATTERN = {"compile", "search", "match", "fullmatch", "findall", "finditer", "split", "sub", "subn"}
 
@@ -40,9 +40,24 @@ def anticipate(node: ast.AST, module: ModuleType) -> None:
                 __import__(alias.name)
         case ast.ImportFrom(str(name), names, 0):
             __import__(name, fromlist=[alias.name for alias in names])
-        case ast.Call(ast.Attribute(ast.Name("re"), function), [pattern, *_]) if function in TAKE_A_PATTERN:
+        case ast.Call(ast.Attribute(ast.Name("re"), method), [pattern, *_]) if method in TAKE_A_PATTERN:
             flags = 0
             for part in ast.walk(node):
                 if isinstance(part, ast.Attribute) and part.attr in re.RegexFlag.__members__:
                     flags |= re.RegexFlag[part.attr]
             re.compile(vars(module)[pattern.id] if isinstance(pattern, ast.Name) else ast.literal_eval(pattern), flags)
+        case ast.Call(callee):
+            function = resolve(callee, module)
+            # Of the names in a function's code, only those of the modules that it imports have a dot.
+            for name in function.__code__.co_names if isinstance(function, FunctionType) else ():
+                if "." in name:
+                    __import__(name)
+
+
+def resolve(node: ast.expr, module: ModuleType) -> object:
+    """Return what a name such as sympy.simplify stands for, without running anything."""
+    if isinstance(node, ast.Name):
+        return vars(module).get(node.id)
+    if isinstance(node, ast.Attribute) and isinstance(owner := resolve(node.value, module), ModuleType):
+        return vars(owner).get(node.attr)
+    return None

@@ -5,6 +5,10 @@
 #include "../abi.h"
 #include "lockdown.h"
 
+// Low enough that most runaway recursion is a RecursionError before it is the sandbox's
+// trap, and high enough for a cached function to reach Python's usual depth of 1,000.
+#define C_RECURSION_LIMIT 3400
+
 static PyObject *answer; // what gradebox_shim.load returned
 
 static int start_python(void) {
@@ -25,7 +29,11 @@ static int start_python(void) {
   config.home = L"/";
   config.module_search_paths_set = 1;
   PyWideStringList_Append(&config.module_search_paths, L"/lib/python313.zip");
-  return PyStatus_Exception(Py_InitializeFromConfig(&config)) ? -1 : 0;
+  if (PyStatus_Exception(Py_InitializeFromConfig(&config))) {
+    return -1;
+  }
+  PyThreadState_Get()->c_recursion_remaining = C_RECURSION_LIMIT;
+  return 0;
 }
 
 // A text becomes a str, other JSON stays bytes, and an absent field is None.
