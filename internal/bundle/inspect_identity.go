@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gradebox/gradebox/bundlefmt"
+	"github.com/gradebox/gradebox/graders"
 	"github.com/gradebox/gradebox/internal/bundle/secrets"
 	"github.com/gradebox/gradebox/runner"
 	"github.com/gradebox/gradebox/runner/campaign"
@@ -87,6 +88,8 @@ func (in *inspector) open(ctx context.Context, c *campaign.Campaign) (err error)
 	c.CaseCount = pinned
 	if errors.Is(err, runner.ErrOverCeiling) {
 		return err
+	} else if errors.Is(err, graders.ErrStartTimeout) {
+		return in.tooSlow("starting a grader or program")
 	} else if err != nil {
 		return blame(err)
 	}
