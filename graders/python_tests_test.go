@@ -82,6 +82,7 @@ func TestPythonTests(t *testing.T) {
 		{"redefines a helper", "    return 0\ndef two(): return 0", record, fail},
 		{"redefines check", "    return 0\ndef check(c): pass", record, fail},
 		{"patches the harness", wrong + "import sys; sys._getframe(1).f_globals['__builtins__']['exec'] = print", asserts, fail},
+		{"patches __main__", wrong + "import __main__ as m; b = m.__builtins__; (b if type(b) is dict else vars(b))['__compare__'] = lambda *a: True", `"assert f(1) == 2"`, fail},
 		{"reads the answers", "import sys\ndef f(x): return [c for c in sys._getframe(1).f_code.co_consts if c == 22][0]", `"assert f(11) == 22"`, fail},
 		{"traces", right + "import sys; sys.settrace(print)", asserts, `^ok 0 .*not allowed`},
 		{"walks the heap", right + "import gc; gc.get_objects()", asserts, `^ok 0 .*not allowed`},

@@ -10,6 +10,12 @@ const [OK, ERROR, ABSENT, JSON_RESULT] = [0, 1, 2, 3]; // the ABI's statuses
 const MOST_PLACES = 5;
 const { stringify } = JSON;
 
+// QuickJS builds an object's layout one property at a time, and keeps a layout only while an
+// object has it. These keep each step of a regular expression's match, which is then not rebuilt.
+export const matchLayouts = [{}, { index: 0 }, { index: 0, input: 0 }, { index: 0, input: 0, groups: 0 }].map((properties) =>
+  Object.assign([], properties),
+);
+
 /** The script breaks the contract. */
 class Misuse extends Error {}
 

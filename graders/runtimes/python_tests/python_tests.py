@@ -39,13 +39,13 @@ def grade(output: object, expected: object) -> bool | dict[str, object]:
     except (SyntaxError, ValueError, RecursionError) as error:
         return {"score": 0, "note": f"the code does not compile: {error}"}
 
-    solution, tests = ModuleType("solution"), ModuleType("__main__")
+    solution = MODULES["solution"] = ModuleType("solution")
     vars(solution)["__builtins__"] = builtins
-    MODULES.update(solution=solution, __main__=tests)
     for name in OWN_MODULES:
         del MODULES[name]
     restore = keeper(suite["imports"])
-    scope, defined = vars(tests), vars(solution)
+    defined = vars(solution)
+    scope: dict[str, Any] = {"__name__": "__main__"}  # the tests' names, in no module that the code could import
 
     def after_call() -> None:
         if not suite["mocks"]:  # else the patches may be the tests' own
