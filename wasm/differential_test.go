@@ -54,6 +54,8 @@ func FuzzRewrite(fuzz *testing.F) {
 	})
 }
 
+const firstArgument = cardSize - 4
+
 // compareWithOriginal calls every export, in the sandbox and in wazero's interpreter, and
 // compares results, traps, fuel and memory. It returns how many calls ended without a trap.
 func compareWithOriginal(t *testing.T, binary []byte) (returned int) {
@@ -96,7 +98,7 @@ func compareWithOriginal(t *testing.T, binary []byte) (returned int) {
 		if export.Kind != f.KindFunc {
 			continue
 		}
-		params, _ := words(decoded.TypeOf(export.Index).Params, []uint64{1020, 5, 66_000})
+		params, _ := words(decoded.TypeOf(export.Index).Params, []uint64{firstArgument, 5, 66_000})
 		in.beginRecord()
 		counter.Set(0)
 		got := call(t, in, export.Name, budget, params...)

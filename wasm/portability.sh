@@ -11,7 +11,7 @@ outcomes() {
 	name=$1${2:+-$2}
 	GOARCH=$1 GOAMD64=$2 go test -c -o "$work/test" .
 	shift 2
-	if ! "$@" "$work/test" -test.v -test.run 'Portable|RandomPrograms|SpecSuite|GoGuests' >"$work/log" 2>&1; then
+	if ! "$@" "$work/test" -test.v -test.run 'Portable|Random|SpecSuite|GoGuests' >"$work/log" 2>&1; then
 		grep -v -e '^=== ' -e '--- PASS' -e 'outcome of' "$work/log"
 		exit 1
 	fi

@@ -159,3 +159,12 @@ func TestPortableComparisonsOfMasks(t *testing.T) {
 		}
 	}
 }
+
+func TestPortablePopcntOfASignedLoad(t *testing.T) {
+	const i32Load8S f.Op = 0x2c
+	m := tiny(code().Get(0).Op(i32Load8S).Op(f.I32Popcnt).Op(f.I64ExtendI32U))
+	m.Data = []f.Data{{Bytes: []byte{0xff}}}
+	if got := call(t, newInstance(t, compile(t, m), Config{}), "run", Budget{}, 0); got.Results[0] != 32 || got.Fuel != 5 {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -69,12 +69,14 @@ const (
 	I64GeU        Op = 0x5a
 	F32Eq         Op = 0x5b
 	F64Eq         Op = 0x61
+	I32Popcnt     Op = 0x69
 	I32Add        Op = 0x6a
 	I32Sub        Op = 0x6b
 	I32And        Op = 0x71
 	I32Or         Op = 0x72
 	I32Shl        Op = 0x74
 	I32ShrU       Op = 0x76
+	I64Popcnt     Op = 0x7b
 	I64Add        Op = 0x7c
 	I64Sub        Op = 0x7d
 	I64And        Op = 0x83

@@ -122,6 +122,8 @@ func (f *function) step(i int) {
 			f.taint()
 		}
 		code.Add(in)
+	case format.I32Popcnt:
+		f.popcnt32()
 	case format.RefFunc:
 		code.With(format.GlobalGet, f.funcRef(in.Index))
 	default:

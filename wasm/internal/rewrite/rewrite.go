@@ -2,9 +2,9 @@
 // and undo its writes, and so that it computes the same bits on every CPU.
 //
 // Each concern has a file: fuel.go (fuel, call depth, yielding), marks.go (the
-// card table), bulk.go (bulk memory and tables), nan.go, mask.go and command.go. They
-// are applied together, in one walk over each function (function.go), once reloop.go
-// has straightened out the control flow that Go's compiler emits.
+// card table), bulk.go (bulk memory and tables), nan.go, command.go and workarounds.go.
+// They are applied together, in one walk over each function (function.go), once
+// reloop.go has straightened out the control flow that Go's compiler emits.
 package rewrite
 
 import (

@@ -2,10 +2,16 @@ package rewrite
 
 import "github.com/gradebox/gradebox/wasm/internal/format"
 
-// wazero compiles a branch on a comparison of a&b with 0 to a single test of bits.
-// That is right only for eq and ne: amd64 gets 0 < a&b wrong, and arm64 a&b > 0.
+// This file steers round code that wazero 1.12 miscompiles.
 
-// hideMask follows an and that may reach such a comparison with an or of 0, which wazero does not see through.
+// popcnt32 emits i32.popcnt, which on arm64 would also count the upper half of a sign-extended load.
+func (f *function) popcnt32() {
+	f.code.Op(format.I64ExtendI32U).Op(format.I64Popcnt).Op(format.I32WrapI64)
+}
+
+// hideMask disguises an and, with an or of 0, if it may reach an ordered comparison.
+// wazero compiles a branch on a comparison of a&b with 0 to a single test of bits,
+// which is right only for eq and ne: amd64 gets 0 < a&b wrong, and arm64 a&b > 0.
 func (f *function) hideMask(i int) {
 	s := &f.steps[i]
 	if s.Op != format.I32And && s.Op != format.I64And {
