@@ -12,7 +12,7 @@ import (
 
 const (
 	gzipChunk = 1 << 20
-	gzipLevel = 5
+	gzipLevel = 2 // higher levels save about a tenth, and would be the slowest part of a pack
 )
 
 // gzipWriter writes a single gzip member on several cores. Chunks of a fixed
