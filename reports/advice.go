@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gradebox/gradebox/reports/internal/view"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/statsgate"
 )
 
@@ -31,7 +31,7 @@ func (j *judgement) advice() (sentences []string) {
 		say("More cases may not settle that: look at the largest clusters.")
 		return sentences
 	case j.ground == statsgate.NoInterval && e.Units < statsgate.MinUnits:
-		say("The %s method needs at least %s.", e.Method, view.CountOf(statsgate.MinUnits, unit))
+		say("The %s method needs at least %s.", e.Method, prose.CountOf(statsgate.MinUnits, unit))
 	case j.ground == statsgate.NoInterval && reported(e.Plan.SD) == nil:
 		say("The %s method needs a finite metric, even with any one %s left out.", e.Method, unit)
 	case j.ground == statsgate.NoInterval:
@@ -41,10 +41,10 @@ func (j *judgement) advice() (sentences []string) {
 		say("Declare a range to get an interval on any cases.")
 	}
 	if more := j.moreUnits(); more > 0 {
-		say("About %s would decide it, if the estimate holds.", view.CountOf(more, "more "+unit))
+		say("About %s would decide it, if the estimate holds.", prose.CountOf(more, "more "+unit))
 	} else if halving := e.Plan.UnitsForHalfWidth(e.Plan.HalfWidth(e.Units) / 2); e.HasInterval() && halving > 0 {
 		say("The estimate is so near the threshold that no number of %ss may decide it; about %s would halve the interval.",
-			unit, view.CountOf(roundUp(halving-e.Units), "more "+unit))
+			unit, prose.CountOf(roundUp(halving-e.Units), "more "+unit))
 	}
 	if e.Units <= smallSuite && e.Method != statsgate.Fixed {
 		say(`To judge these cases alone, with no claim about others, set method = "fixed".`)

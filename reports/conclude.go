@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gradebox/gradebox/reports/internal/view"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/statsgate"
 )
 
@@ -88,13 +88,13 @@ func (a *analysis) warnings(report *Report) []Warning {
 	}
 	if n := a.counts.Clusters; n > 0 && n < statsgate.MinUnits {
 		warn("few_clusters", "Each cluster counts once, so the intervals rest on only %s. If the cases are independent and you want a breakdown, name the field group, not cluster.",
-			view.CountOf(n, "cluster"))
+			prose.CountOf(n, "cluster"))
 	}
 	if report.RankedBy != "" {
 		warn("ranking", "Ranks follow the estimates of %s. Candidates were not tested against each other, so beating the baseline does not make one the best.", report.RankedBy)
 	}
 	if all, shown := len(a.results.Cases.Group.Names), len(a.groups); all > shown {
-		warn("groups_omitted", "Only the %s largest of %s are broken down. Every case still counts in the totals.", view.Count(shown), view.CountOf(all, "group"))
+		warn("groups_omitted", "Only the %s largest of %s are broken down. Every case still counts in the totals.", prose.Count(shown), prose.CountOf(all, "group"))
 	}
 	if a.results.Cases.Val != nil && a.counts.Val == 0 {
 		warn("no_val", "The cases have a split, but none is val, so the train cases decide.")

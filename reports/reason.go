@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/gradebox/gradebox/reports/internal/view"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/statsgate"
 )
 
@@ -30,7 +30,7 @@ func (j *judgement) reason() string {
 		sentences = append(sentences, j.culprits()...)
 	}
 	if n := j.estimate.LeftOut; n > 0 {
-		sentences = append(sentences, fmt.Sprintf("This leaves out %s for which no arm has this part.", view.CountOf(n, "case")))
+		sentences = append(sentences, fmt.Sprintf("This leaves out %s for which no arm has this part.", prose.CountOf(n, "case")))
 	}
 	if j.metric.Recorded {
 		sentences = append(sentences, "The scores are recorded, not recomputed.")
@@ -48,15 +48,15 @@ func (j *judgement) finding() string {
 	case j.ground == statsgate.NothingComplete:
 		return fmt.Sprintf("No case is complete, so nothing tells %s: %s.", question, missingResults(e.Missing))
 	case j.ground == statsgate.Identical && j.verdict == statsgate.Culled:
-		return fmt.Sprintf("%s%s is not better than the baseline: their outputs and scores are identical on %s.", on, arm, view.CountOf(e.Complete, "case"))
+		return fmt.Sprintf("%s%s is not better than the baseline: their outputs and scores are identical on %s.", on, arm, prose.CountOf(e.Complete, "case"))
 	case j.ground == statsgate.Identical:
-		return fmt.Sprintf("%s%s and the baseline have identical outputs and scores on %s. That describes these cases only, with no error guarantee.", on, arm, view.CountOf(e.Complete, "case"))
+		return fmt.Sprintf("%s%s and the baseline have identical outputs and scores on %s. That describes these cases only, with no error guarantee.", on, arm, prose.CountOf(e.Complete, "case"))
 	case j.verdict == statsgate.Nominated:
 		return fmt.Sprintf("%s%s is %s: %s.", on, arm, claim(j.rule), j.figures())
 	case j.verdict == statsgate.Culled:
 		return fmt.Sprintf("%s%s is %s: %s.", on, arm, j.refutation(), j.figures())
 	case j.verdict == statsgate.Inconclusive && j.ground == statsgate.NoInterval:
-		return fmt.Sprintf("With %s missing there is no interval to tell %s. Supply or regrade what is missing.", view.CountOf(e.Missing, "result"), question)
+		return fmt.Sprintf("With %s missing there is no interval to tell %s. Supply or regrade what is missing.", prose.CountOf(e.Missing, "result"), question)
 	case j.verdict == statsgate.Inconclusive:
 		return fmt.Sprintf("It is open %s: %s. Supply or regrade what is missing.", question, j.figures())
 	case j.ground == statsgate.TooWide:
@@ -66,7 +66,7 @@ func (j *judgement) finding() string {
 		return fmt.Sprintf("%s%s is %s over clusters, but not over cases: %s, while the plain mean of the cases is %s.",
 			on, arm, claim(j.rule), j.figures(), j.show(e.CaseMean))
 	}
-	return fmt.Sprintf("%s cannot tell %s: %s.", view.CountOf(e.Units, j.unit()), question, j.figures())
+	return fmt.Sprintf("%s cannot tell %s: %s.", prose.CountOf(e.Units, j.unit()), question, j.figures())
 }
 
 func (a *analysis) overdrawn() string {
@@ -134,7 +134,7 @@ func (j *judgement) figures() string {
 		level = "approximate " + level
 	}
 	if e.Missing > 0 {
-		ends += ", allowing for " + view.CountOf(e.Missing, "missing result")
+		ends += ", allowing for " + prose.CountOf(e.Missing, "missing result")
 	}
 	return text + " (" + level + ends + ")"
 }

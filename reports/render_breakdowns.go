@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gradebox/gradebox/reports/internal/view"
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 // breakdownRows is the most rows that a breakdown is given; no format shows more.
@@ -59,7 +60,7 @@ func (p presenter) shownGroups() (names []string, note string) {
 	}
 	note = "Groups describe; they decide nothing."
 	if withheld > 0 {
-		note += " Not shown: " + view.CountOf(withheld, "group") + " of val cases alone."
+		note += " Not shown: " + prose.CountOf(withheld, "group") + " of val cases alone."
 	}
 	return names, note
 }
@@ -89,10 +90,10 @@ func (p presenter) breakdown(by string, lines []breakdownLine, note string) view
 			if versus, compared := summary.VersusBaseline[line.metric.Name]; compared {
 				difference = f.number(cmp.Or(versus.CaseMean, versus.Estimate), true)
 				if versus.Estimate != nil {
-					wins, losses = view.Count(versus.Wins), view.Count(versus.Losses)
+					wins, losses = prose.Count(versus.Wins), prose.Count(versus.Losses)
 				}
 			}
-			t.Add(slices.Concat([]string{label, arm, view.Count(own.Cases), f.number(cmp.Or(own.CaseMean, own.Estimate), false)},
+			t.Add(slices.Concat([]string{label, arm, prose.Count(own.Cases), f.number(cmp.Or(own.CaseMean, own.Estimate), false)},
 				[]string{f.bounds(own.Interval, false), difference, wins, losses, countIfAny(own.Missing)}))
 			label, approximate = "", cmp.Or(approximate, approximateNote(own.Interval))
 		}

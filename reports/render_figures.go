@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gradebox/gradebox/reports/internal/view"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/statsgate"
 )
 
@@ -91,5 +92,5 @@ func countIfAny(n int) string {
 	if n == 0 {
 		return ""
 	}
-	return view.Count(n)
+	return prose.Count(n)
 }

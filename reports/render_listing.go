@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gradebox/gradebox/reports/internal/view"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/statsgate"
 )
 
@@ -162,19 +163,19 @@ func (p presenter) listingNote(totals map[Outcome]int, shown int) string {
 			noun = "missing result"
 		}
 		if totals[o] > 0 {
-			counts, total = append(counts, view.CountOf(totals[o], noun)), total+totals[o]
+			counts, total = append(counts, prose.CountOf(totals[o], noun)), total+totals[o]
 		}
 	}
 	var withheld, found, leftOut string
 	if val := p.report.Cases.Val; val > 0 {
-		withheld = "Val cases are never listed, which leaves out " + view.Count(val) + "."
+		withheld = "Val cases are never listed, which leaves out " + prose.Count(val) + "."
 	}
 	if found = "In all: " + strings.Join(counts, ", ") + "."; total == 0 {
 		found = "There is no loss, win, shortfall or missing result to list."
 	}
 	if shown < total {
-		leftOut = "This page holds " + view.Count(shown) + " of them, the widest gaps first, and leaves out " +
-			view.Count(total-shown) + "; gradebox show lists them all."
+		leftOut = "This page holds " + prose.Count(shown) + " of them, the widest gaps first, and leaves out " +
+			prose.Count(total-shown) + "; gradebox show lists them all."
 	}
 	return sentences(withheld, found, leftOut)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gradebox/gradebox/reports/internal/view"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/statsgate"
 )
 
@@ -54,22 +55,22 @@ func (p presenter) page() view.Page {
 
 func (p presenter) facts() []string {
 	cases := p.report.Cases
-	facts := []string{view.CountOf(cases.Total, "case")}
+	facts := []string{prose.CountOf(cases.Total, "case")}
 	if cases.Val > 0 {
-		facts = append(facts, view.CountOf(cases.Val, "deciding val case"))
+		facts = append(facts, prose.CountOf(cases.Val, "deciding val case"))
 	}
 	if cases.Clusters > 0 {
-		facts = append(facts, view.CountOf(cases.Clusters, "cluster"))
+		facts = append(facts, prose.CountOf(cases.Clusters, "cluster"))
 	}
-	facts = append(facts, view.CountOf(len(p.report.Arms), "arm"))
+	facts = append(facts, prose.CountOf(len(p.report.Arms), "arm"))
 	repeats := make([]int, len(p.report.Arms))
 	for i, arm := range p.report.Arms {
 		repeats[i] = arm.Repeats
 	}
 	if fewest, most := slices.Min(repeats), slices.Max(repeats); fewest < most {
-		facts = append(facts, view.Count(fewest)+" to "+view.CountOf(most, "repeat"))
+		facts = append(facts, prose.Count(fewest)+" to "+prose.CountOf(most, "repeat"))
 	} else if most > 1 {
-		facts = append(facts, view.CountOf(most, "repeat"))
+		facts = append(facts, prose.CountOf(most, "repeat"))
 	}
 	return facts
 }
@@ -83,7 +84,7 @@ func (p presenter) method() string {
 	b := p.report.Budget
 	text := fmt.Sprintf("Intervals are at %s, from alpha = %s", p.confidence(), plain(b.Alpha))
 	if b.Candidates > 1 || b.Gates > 1 || b.Looks > 1 {
-		text += fmt.Sprintf(" shared among %s, %s and %s", view.CountOf(b.Candidates, "candidate"), view.CountOf(b.Gates, "gate"), view.CountOf(b.Looks, "look"))
+		text += fmt.Sprintf(" shared among %s, %s and %s", prose.CountOf(b.Candidates, "candidate"), prose.CountOf(b.Gates, "gate"), prose.CountOf(b.Looks, "look"))
 	}
 	text += "."
 	if len(p.report.Arms) > 1 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gradebox/gradebox/reports/internal/view"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/statsgate"
 )
 
@@ -124,7 +125,7 @@ func (p presenter) differencesTable(m *Metric) view.Table {
 			rank = countIfAny(arm.Rank)
 		}
 		if versus.Estimate != nil {
-			wins, losses = view.Count(versus.Wins), view.Count(versus.Losses)
+			wins, losses = prose.Count(versus.Wins), prose.Count(versus.Losses)
 		}
 		if !isAbsolute(m) {
 			verdict = view.Verdict(arm.Gates[m.Name].Verdict)
@@ -145,9 +146,9 @@ func (p presenter) missingSections() []view.Section {
 			}
 			var causes []string
 			for _, status := range slices.Sorted(maps.Keys(own.MissingByStatus)) {
-				causes = append(causes, view.Count(own.MissingByStatus[status])+" "+status)
+				causes = append(causes, prose.Count(own.MissingByStatus[status])+" "+status)
 			}
-			t.Add([]string{p.armLabel(i), metricLabel(m), view.Count(own.Missing), strings.Join(causes, ", ")})
+			t.Add([]string{p.armLabel(i), metricLabel(m), prose.Count(own.Missing), strings.Join(causes, ", ")})
 		}
 	}
 	if len(t.Rows) == 0 {

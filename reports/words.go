@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/gradebox/gradebox/reports/internal/view"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/statsgate"
 )
 
@@ -19,7 +19,7 @@ const few = 5
 func firstFew(names []string, total int) string {
 	list := strings.Join(names[:min(len(names), few)], ", ")
 	if total > few {
-		return fmt.Sprintf("%s and %s more", list, view.Count(total-few))
+		return fmt.Sprintf("%s and %s more", list, prose.Count(total-few))
 	}
 	return list
 }
@@ -28,7 +28,7 @@ func missingResults(n int) string {
 	if n == 1 {
 		return "1 result is missing"
 	}
-	return view.Count(n) + " results are missing"
+	return prose.Count(n) + " results are missing"
 }
 
 // roundUp keeps two significant digits of a count that is only an estimate.

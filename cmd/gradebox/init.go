@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradebox/gradebox/internal/scaffold"
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 func init() {
@@ -44,7 +45,7 @@ Exit codes:
 				note(c, "note: %s", message)
 			}
 			text := fmt.Sprintf("Wrote %s. Next:\n  %s\n", strings.Join(result.Files, ", "), strings.Join(result.Next, "\n  "))
-			_, err = fmt.Fprint(c.App.Writer, printable(text))
+			_, err = fmt.Fprint(c.App.Writer, prose.Printable(text))
 			return err
 		},
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/gradebox/gradebox/internal/lineage"
 	"github.com/gradebox/gradebox/internal/plan"
 	"github.com/gradebox/gradebox/reports"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/runner"
 	"github.com/gradebox/gradebox/runner/campaign"
 	"github.com/gradebox/gradebox/statsgate"
@@ -81,7 +82,7 @@ func planAction(c *cli.Context) error {
 	if c.Bool("json") {
 		err = printJSON(c, p)
 	} else {
-		_, err = fmt.Fprint(c.App.Writer, printable(p.String()))
+		_, err = fmt.Fprint(c.App.Writer, prose.Printable(p.String()))
 	}
 	if err == nil && !slices.ContainsFunc(p.Forecasts, func(f plan.Forecast) bool { return f.SD != nil }) {
 		return exitCannotAnswer

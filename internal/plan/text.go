@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 // String writes the plan for a person.
@@ -28,9 +30,9 @@ func (f *Forecast) lines() []string {
 	lines := []string{"standard deviation " + brief(*f.SD, 3)}
 	if f.HalfWidth != nil {
 		lines = append(lines, fmt.Sprintf("with %s: a half-width of about %s; the smallest effect that can be shown is %s",
-			size(f.Units, f.Unit), brief(*f.HalfWidth, 3), brief(*f.DetectableEffect, 3)))
+			prose.CountOf(f.Units, f.Unit), brief(*f.HalfWidth, 3), brief(*f.DetectableEffect, 3)))
 	} else if f.Units > 0 {
-		lines = append(lines, fmt.Sprintf("with %s: too few for an interval", size(f.Units, f.Unit)))
+		lines = append(lines, fmt.Sprintf("with %s: too few for an interval", prose.CountOf(f.Units, f.Unit)))
 	}
 	for _, need := range f.Needs {
 		goal := "to decide the gate, if the estimate holds"
@@ -49,9 +51,9 @@ func (f *Forecast) answer(need Need) string {
 	if need.Units == nil {
 		return "no practical number of " + f.Unit + "s"
 	}
-	answer := size(*need.Units, f.Unit)
+	answer := prose.CountOf(*need.Units, f.Unit)
 	if *need.Cases != *need.Units {
-		answer += " (about " + size(*need.Cases, "case") + ")"
+		answer += " (about " + prose.CountOf(*need.Cases, "case") + ")"
 	}
 	switch {
 	case f.Units == 0:
@@ -59,14 +61,7 @@ func (f *Forecast) answer(need Need) string {
 	case *need.Units <= f.Units:
 		return answer + ", which you have"
 	}
-	return fmt.Sprintf("%s, %d more than now", answer, *need.Units-f.Units)
-}
-
-func size(n int, unit string) string {
-	if n == 1 {
-		return "1 " + unit
-	}
-	return fmt.Sprintf("%d %ss", n, unit)
+	return fmt.Sprintf("%s, %s more than now", answer, prose.Count(*need.Units-f.Units))
 }
 
 // brief writes x to a number of significant digits, with no exponent.

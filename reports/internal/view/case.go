@@ -1,5 +1,7 @@
 package view
 
+import "github.com/gradebox/gradebox/reports/prose"
+
 // A Case is how one arm did on one case and metric.
 type Case struct {
 	ID       string `json:"id"`
@@ -66,10 +68,10 @@ func (c Case) excerpt(limit int) Case {
 	}
 	c.Own.makeSafe(limit)
 	c.ID, c.Group, c.Metric = Line(Clip(c.ID, limit)), Line(Clip(c.Group, limit)), Line(c.Metric)
-	c.Input, c.Expected = Block(Excerpt(c.Input, limit)), Block(c.Expected)
+	c.Input, c.Expected = prose.Printable(Excerpt(c.Input, limit)), prose.Printable(c.Expected)
 	return c
 }
 
 func (s *Side) makeSafe(limit int) {
-	s.Arm, s.Output, s.Note = Line(s.Arm), Block(s.Output), Block(Excerpt(s.Note, limit))
+	s.Arm, s.Output, s.Note = Line(s.Arm), prose.Printable(s.Output), prose.Printable(Excerpt(s.Note, limit))
 }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"iter"
 	"strings"
+
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 // Limits on a table of cases.
@@ -89,7 +91,7 @@ func (s *screen) side(side Side, role string) {
 
 // quote sets text off behind a bar, so that none of its lines can pass for one of ours.
 func (s *screen) quote(label, text string) {
-	for line := range strings.Lines(Block(indented(text))) {
+	for line := range strings.Lines(prose.Printable(indented(text))) {
 		s.line(s.styled(dim, fmt.Sprintf("  %-8s │ ", label)) + strings.TrimSuffix(line, "\n"))
 		label = ""
 	}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 // exportColumns name the fields of a case as JSON Lines and CSV give them.
@@ -75,8 +77,7 @@ func (c Case) object() string {
 		text, _ := json.Marshal(value, jsontext.AllowInvalidUTF8(true)) // scores are finite, so nothing can fail
 		members[i] = `"` + exportColumns[i] + `":` + string(text)
 	}
-	// JSON allows some characters raw that a terminal would obey.
-	return spellOut("{"+strings.Join(members, ",")+"}", func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+	return prose.PrintableJSON("{" + strings.Join(members, ",") + "}")
 }
 
 // WriteCaseCSV writes a row for each case. A score that was not assessed is an empty cell.
@@ -105,7 +106,7 @@ func WriteCaseCSV(w io.Writer, cases iter.Seq[Case]) error {
 
 // spreadsheetText puts an apostrophe before text that a spreadsheet would run as a formula.
 func spreadsheetText(text string) string {
-	text = Block(text)
+	text = prose.Printable(text)
 	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 || strings.HasPrefix(text, "\t") {
 		return "'" + text
 	}

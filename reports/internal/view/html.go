@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 var (
@@ -73,7 +75,7 @@ func WriteHTML(w io.Writer, p Page, listing Listing) error {
 func execute(name string, data any) (string, error) {
 	var b strings.Builder
 	err := templates().ExecuteTemplate(&b, name, data)
-	return Block(b.String()), err
+	return prose.Printable(b.String()), err
 }
 
 // policy lets the page use its own style and script, and nothing else.

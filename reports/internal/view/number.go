@@ -70,24 +70,3 @@ func (s Scale) Brief(v float64) string {
 	}
 	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
 }
-
-// Count prints a number that is not negative, with thousands separators.
-func Count(n int) string {
-	text := strconv.Itoa(n)
-	for i := len(text) - 3; i > 0; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
-}
-
-// CountOf prints a count and its noun: "1 case", "2 losses".
-func CountOf(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "s"):
-		noun += "es"
-	default:
-		noun += "s"
-	}
-	return Count(n) + " " + noun
-}

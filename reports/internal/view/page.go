@@ -5,6 +5,8 @@ package view
 import (
 	"slices"
 	"strings"
+
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 // A Page is a report as every format shows it. Any string in it may be a user's text.
@@ -78,7 +80,7 @@ func (d Decision) CaseLines() []string {
 		lines = append(lines, c.summary())
 	}
 	if d.MoreCases > 0 {
-		lines = append(lines, "and "+Count(d.MoreCases)+" more")
+		lines = append(lines, "and "+prose.Count(d.MoreCases)+" more")
 	}
 	return lines
 }

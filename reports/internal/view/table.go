@@ -1,6 +1,10 @@
 package view
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gradebox/gradebox/reports/prose"
+)
 
 // A Table is a grid of text. A column that is empty in every row is not drawn.
 type Table struct {
@@ -48,7 +52,7 @@ func (t *Table) Add(texts []string, others ...Cell) {
 func (t Table) Notes() []string {
 	var notes []string
 	if t.More > 0 {
-		notes = append(notes, CountOf(t.More, "more row")+" in report.json.")
+		notes = append(notes, prose.CountOf(t.More, "more row")+" in report.json.")
 	}
 	if t.Note != "" {
 		notes = append(notes, t.Note)

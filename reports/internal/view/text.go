@@ -3,57 +3,15 @@ package view
 import (
 	"bytes"
 	"encoding/json"
-	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
-// Block spells out, as \x1b or \u202e, every character that could move a cursor, reorder
-// text or break XML. Line ends and tabs stay.
-func Block(s string) string {
-	if isPlainASCII(s) {
-		return s
-	}
-	s = strings.ToValidUTF8(strings.ReplaceAll(s, "\r\n", "\n"), "\uFFFD")
-	return spellOut(s, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
-}
-
-func isPlainASCII(s string) bool {
-	for _, c := range []byte(s) {
-		if c > '~' || c < ' ' && c != '\n' {
-			return false
-		}
-	}
-	return true
-}
-
-func spellOut(s string, spell func(rune) string) string {
-	if !strings.ContainsFunc(s, hazardous) {
-		return s
-	}
-	var b strings.Builder
-	for _, r := range s {
-		if hazardous(r) {
-			b.WriteString(spell(r))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-func hazardous(r rune) bool {
-	if r < '\u2028' {
-		return unicode.IsControl(r) && r != '\n' && r != '\t'
-	}
-	// The line and paragraph separators, the bidirectional overrides, and two non-characters.
-	return r <= '\u202e' || '\u2066' <= r && r <= '\u2069' || r == '\ufffe' || r == '\uffff'
-}
-
-// Line is Block for text that must stay on one line.
+// Line is prose.Printable for text that must stay on one line.
 func Line(s string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(Block(s), "\n", `\n`), "\t", " ")
+	return strings.ReplaceAll(strings.ReplaceAll(prose.Printable(s), "\n", `\n`), "\t", " ")
 }
 
 // indented spreads a long line of compact JSON, such as a transcript, over many lines. JSON
@@ -117,7 +75,7 @@ func Excerpt(s string, limit int) string {
 	return s[:head] + "\n" + leftOut(tail-head) + "\n" + s[tail:]
 }
 
-func leftOut(bytes int) string { return "[… " + CountOf(bytes, "byte") + " left out …]" }
+func leftOut(bytes int) string { return "[… " + prose.CountOf(bytes, "byte") + " left out …]" }
 
 // runeStart moves i back to the start of the character that it falls in.
 func runeStart(s string, i int) int {

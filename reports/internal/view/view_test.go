@@ -21,8 +21,6 @@ func TestNumbers(t *testing.T) {
 		{ScaleFor(1e300).Format(1e300), "1e+300"},
 		{rateScale.Brief(100), "100"},
 		{rateScale.Brief(0), "0"},
-		{CountOf(1234567, "loss"), "1,234,567 losses"},
-		{CountOf(1, "loss"), "1 loss"},
 	} {
 		if test.got != test.want {
 			t.Errorf("got %q, want %q", test.got, test.want)
