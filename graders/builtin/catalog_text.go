@@ -26,7 +26,8 @@ func init() {
 			"It reads signs (`-$5`, `$-5`, `−5`), thousands separators (`1,234`, `1{,}234`, `1 000`), `.5`, exponents (`1.5e3`, `1.5 \\times 10^3`, `2^{10}`), " +
 			"fractions (`1/2`, `\\frac{1}{2}`, `1 1/2`, `½`) and the digits of any script. Units are ignored, so `20%` is 20, `5 million` is 5 and `9 m^2` is 9. " +
 			"A hyphen after a digit or a word is no sign, and a comma is never a decimal point.\n\n" +
-			"It does no algebra: `2\\sqrt{3}` or `3\\pi` is a wrong answer in an output, and a missing result in `expected`, as `3:30` and `2,5` are. An output with no number scores 0.",
+			"It does no algebra: `2\\sqrt{3}` or `3\\pi` is a wrong answer in an output, as a box that holds `x+2` or `(1,2)` is. " +
+			"In `expected` they give a missing result, as `3:30` and `2,5` do. An output with no number scores 0.",
 		Options: []Option{
 			{"tolerance", "0", "How far the answer may be from the expected number."},
 			{"relative_tolerance", "0", "The same, as a share of the expected number. The larger allowance holds."},
@@ -59,7 +60,7 @@ func init() {
 		Name:    "choice",
 		Summary: "the output picks the expected letter of a multiple-choice question",
 		Details: "The plainest mention counts: a `\\boxed{B}`; the last `The answer is B` or `Answer: B`; the last `B is correct`, `I choose B` or opening `B)`; " +
-			"and last a letter that is the only one mentioned. The words `A` and `I`, and a letter after `not`, are passed over. " +
+			"and last a letter that is the only one mentioned. The words `A` and `I`, and a letter after `not`, are passed over, as is reasoning that ends in `</think>` if a letter follows it. " +
 			"An output that picks no letter, or hedges with `A or B`, scores 0. The cues are English and Chinese; for other languages use `extract`.",
 		Options: []Option{
 			{"letters", `"A…Z"`, "The letters that are choices, such as `\"ABCD\"`."},

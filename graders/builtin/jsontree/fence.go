@@ -24,6 +24,9 @@ func (p *Parser) ParseAnswer(text string) (*Value, error) {
 		marked := len(text)-start >= 4 && strings.EqualFold(text[start:start+4], "json")
 		if marked {
 			start += 4
+			if c := t.at(start); (c == 'c' || c == '5') && t.at(start+1) <= ' ' { // jsonc, json5
+				start++
+			}
 		}
 		// The value is read before the closing fence is sought, since its strings may hold fences.
 		block, end, blockErr := p.parsePrefix(t, start, false)

@@ -54,6 +54,9 @@ func find(text, letters string) (letter string, best rank) {
 func scan(text, letters string) (letter string, best rank) {
 	for i := len(text) - 1; i >= 0 && best < declared; i-- {
 		if !isLetter(text[i]) {
+			if text[i] == '>' && best > unranked && strings.HasSuffix(text[:i], "</think") {
+				break // what a model says outranks what it thought
+			}
 			continue
 		}
 		if i > 0 && isLetter(text[i-1]) {

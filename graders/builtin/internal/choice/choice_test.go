@@ -20,8 +20,15 @@ func TestFind(t *testing.T) {
 			"The answer is B, and A is wrong.", "The answer is B. A common mistake is C.", "The answer is B. Another answer is C, but it fails.",
 			"A) London: no\nB) Paris: yes\nC) Rome: no\n\nThe answer is B.", "A) no\nB) yes\nC) no\n\nB", "B\n\nA) is too small\nC) is too large",
 			"In the U.S., e.g. on X-ray film, it is (B).", "Vitamin C is not it, so (B) it is.", "Answer A is incorrect. Answer B is correct.", "It is (B) rather than (C).",
+			"<think>Maybe the answer is A.</think>\n\n**B. Paris**", "<think>The answer is B.</think>", "A: B", "A: (B)", "Correct: B", "The correct statement is B.",
+			"Answer: B\n\nThe correct unit is K.", "The answer is A. Actually, B is correct.", "Answer: A\n\nWait. I choose B.",
+			"A. Incorrect\nB. Correct\nC. Incorrect\nD. Incorrect", "Option A: wrong. Option B: correct. Option C: wrong.", "The answer is B. Incorrect: A, C.",
+			"**A.** London\n**B.** Paris\n**C.** Rome\n\nThus, **B**.", "We rule out A and C, leaving B.", "The answer is B.\nAnswer A: no\nAnswer C: no",
 		},
-		"A": {"A", "a", "A.", "A) Paris", "The answer is A", "The answer is A because B fails.", "A is correct.", "Answer: (a)", "Option A"},
+		"A": {
+			"A", "a", "A.", "A) Paris", "The answer is A", "The answer is A because B fails.", "A is correct.", "Answer: (a)", "Option A",
+			"A: Paris", "A: I think", "The answer is A based on the text.", "Option A matches.", "I choose A over B.",
+		},
 		"I": {"I", "The answer is I.", "(I)"},
 		"": {
 			"", "I don't know", "A dog", "The answer is a dog.", "I cannot answer that.", "A or B", "The answer is A or B.", "The answer is (A) or (B).", "Answer: A, B", "The incorrect answer is C.", "Answer: A/B",

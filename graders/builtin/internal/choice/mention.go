@@ -25,6 +25,7 @@ var (
 	stops   = anyOf(".", ":", ",", ";", "\n", "\r", "-", "<", "。", "—", "–", "、")
 	lineEnd = closing.or(".", "。", " ", "\r", "\n")
 	spaces  = anyOf(" ")
+	pauses  = anyOf(" ", ",", ".", ":", "-", "–", "—", "*")
 )
 
 // The words about it.
@@ -35,9 +36,13 @@ var (
 	declaredBefore = anyOf("the answer is", "correct answer is", "final answer is")
 	declaredAfter  = anyOf("is the answer", "is the correct answer", "is the right answer", "is the best answer", "is my answer")
 	links          = anyOf(" is", " be", " was", "'s", "’s", "是", "为")
-	aboutAnswer    = answer.or("correct", "option", "choice")
+	aboutAnswer    = answer.or("option", "choice")
+	correct        = anyOf("correct")
+	faulted        = anyOf("incorrect", "wrong")
+	secondThoughts = anyOf("wait", "actually", "reconsider", "correction")
+	conclusions    = anyOf(" so", "\nso", "thus", "therefore", "hence", "leaving", "leaves")
 	aboutOthers    = anyOf("incorrect", "wrong", "other", "tempting", "not ", "if ")
-	chosenBefore   = anyOf("choose", "chose", "select", "pick", "go with", "correct", "选", "选择")
+	chosenBefore   = anyOf("choose", "chose", "select", "pick", "go with", "选", "选择")
 	chosenAfter    = anyOf("is correct", "is right", "is the correct", "is the right", "is the best")
 	afterNoWord    = anyOf("because ", "or ")
 	afterNoArticle = anyOf("is ", "and ", "since ", "as ", "seems ", "fits ")
@@ -62,13 +67,26 @@ func (m *mention) rank() rank {
 	// "Pick an answer:\nA) ...\nB) ..." only repeats the question.
 	listed := opensLine && m.letter|0x20 == 'a' && (strings.Contains(m.after, "\nB") || strings.Contains(m.after, "\n(B"))
 
+	introduced := strings.Contains(m.before[len(lead):], ":")
+	endsText := m.last && lineEnd.skip(after) == ""
+	remark := pauses.skip(after)
+
 	switch {
+	case declaredBefore.end(lead) && !listed, declaredAfter.start(after), links.end(lead) && !listed && isAbout(aboutAnswer, lead),
+		answer.end(lead) && !listed && (introduced || closed && !strings.HasPrefix(after, ":")):
+		return declared
+	case !listed && (chosenBefore.end(lead) || correct.end(lead) && introduced || links.end(lead) && isAbout(correct, lead)), chosenAfter.start(after):
+		if secondThoughts.within(m.before) {
+			return declared
+		}
+		return chosen
+	case isAll(faulted, remark), opensLine && m.letter == 'A' && isSpeaker(after):
+		return unranked
+	case isAll(correct, remark):
+		return chosen
 	case listed:
 		return heading
-	case declaredBefore.end(lead), declaredAfter.start(after), links.end(lead) && namesAnswer(lead),
-		answer.end(lead) && (closed || strings.Contains(m.before[len(lead):], ":")):
-		return declared
-	case chosenBefore.end(lead), chosenAfter.start(after), opensText && closed, opensLine && m.last && lineEnd.skip(after) == "":
+	case opensText && closed, endsText && (opensLine || conclusions.end(pauses.drop(nouns.drop(before)))):
 		return chosen
 	case opensLine && closed:
 		return heading
@@ -80,10 +98,25 @@ func (m *mention) rank() rank {
 	return bare
 }
 
-// namesAnswer reports whether the last clause of text is about the right answer.
-func namesAnswer(text string) bool {
+// isAll reports whether a phrase is all of the first clause of text, as in "B. Correct."
+func isAll(p *phrases, text string) bool {
+	length := p.prefixLength(text)
+	rest := spaces.skip(closing.skip(text[length:]))
+	return length > 0 && (rest == "" || stops.start(rest))
+}
+
+// isSpeaker reports whether an A stands for "Answer", by the text after it: "A: (B)".
+func isSpeaker(after string) bool {
+	rest, ok := strings.CutPrefix(after, ":")
+	rest = opening.skip(rest)
+	return ok && rest != "" && isCapital(rest[0]) && (len(rest) == 1 || lineEnd.start(rest[1:]) && rest[1] != ' ')
+}
+
+// isAbout reports whether the last clause of text has the subject, and is not
+// about a wrong answer.
+func isAbout(subject *phrases, text string) bool {
 	clause := text[strings.LastIndexAny(text, ".!?;\n")+1:]
-	return aboutAnswer.within(clause) && !aboutOthers.within(clause)
+	return subject.within(clause) && !aboutOthers.within(clause)
 }
 
 // isWord reports whether the letter is an article, a pronoun or a variable.
@@ -96,7 +129,10 @@ func (m *mention) isWord() bool {
 		return next[0] != '\n' && next[0] != '\r'
 	}
 	startsWord := isLetter(next[0]) || next[0]-'0' < 10
-	return (m.letter == 'A' || m.letter == 'I') && startsWord && !afterNoArticle.start(next)
+	// Within a sentence, the article would have no capital.
+	before := spaces.drop(m.before)
+	article := m.letter == 'A' && (before == "" || !isLetter(before[len(before)-1]))
+	return (article || m.letter == 'I') && startsWord && !afterNoArticle.start(next)
 }
 
 // hedged reports whether the letter is one of several, as in "A or B".

@@ -15,13 +15,15 @@ func Final(text string) (n Number, found bool) {
 	if n, found = simpleFinal(text); found {
 		return n, true
 	}
-	return anyFinal(text)
+	return anyFinal(text, false)
 }
 
 // Expected is Final for an expected value, which must give one plain number. Of
-// 3:30, 2,5 or 1-3, the last is only a piece.
+// 3:30, 2,5 or x+3, the last is only a piece.
 func Expected(text string) (n Number, ok bool) {
-	n, ok = Final(text)
+	if n, ok = simpleFinal(text); !ok {
+		n, ok = anyFinal(text, true)
+	}
 	if len(n.Text) < len(text) {
 		bare := strings.Trim(text, " \r\n.,")
 		lead, _ := strings.CutSuffix(bare, n.Text)
@@ -52,7 +54,7 @@ func simpleFinal(text string) (n Number, found bool) {
 	return n, true
 }
 
-func anyFinal(text string) (n Number, found bool) {
+func anyFinal(text string, expected bool) (n Number, found bool) {
 	box, boxed := LastBox(text)
 	if boxed {
 		text = box
@@ -66,6 +68,7 @@ func anyFinal(text string) (n Number, found bool) {
 		start := formulaStart(text, digit)
 		formula := text[start:formulaEnd(text[:end], digit)]
 		s := scanner{text: simplify(formula), boxed: boxed && start == 0, alone: len(formula) == len(text)}
+		s.bare = s.alone && (boxed || expected && !strings.Contains(text, "\n"))
 		if n, found := s.last(); found {
 			return n, true
 		}

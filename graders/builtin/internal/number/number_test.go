@@ -47,9 +47,10 @@ func TestFinal(t *testing.T) {
 			`\boxed{5} or 6`, `\boxed{4} no, \boxed{5}`, `\boxed{\boxed{5}} 6`, `\boxed{\text{about {5}}} 6`, `\boxed{x = 5}`, `\boxed {5} 6`,
 			`$\boxed 5$ in 2 steps`, `\fbox{5} 6`, `\boxed{5} is in the \boxed{} 6`, `use \boxed{}: 5`, `4 \boxed{5`, `\boxed{\{5\}} 6`,
 			`\frac{10}{2}`, "10/2", "0.5e1", "50e-1", `5 \pickles`, `5 or \frac{a}{b}`,
+			"5 cm2", "5 kg of CO2.", "5 of H2O", "USD5", `\boxed{2 + 3 = 5}`, `\boxed{+5}`, `\boxed{5in}`, `\boxed{\text{Total: } 5}`, `\boxed{**5**}`,
 		},
 		"-5": {
-			"-5", "−5", "–5", "－５", "is -5.", "x=-5", "x = - 5", "(-5)", "**-5**", "-$5", "$-5", "-€5", "−£5", "-$ 5", "-US$5", `-\$5`, `\$-5`, "$-5$",
+			"-5", "−5", "–5", "－５", "is -5.", "x=-5", "x = - 5", "(-5)", "**-5**", "-**5**", "-$5", "$-5", "-€5", "−£5", "-$ 5", "-US$5", `-\$5`, `\$-5`, "$-5$",
 			"from 3 to -5", "答案是-5", `x\approx-5`, `\boxed{-5}`, `\boxed{- 5}`, `\boxed{-\textbf{5}}`, `\text{-}5`, `\boxed{\text{so }-5}`,
 			`-\frac{10}{2}`, `\frac{-10}{2}`, `\frac{10}{-2}`, "10/-2", "-10/2",
 		},
@@ -61,18 +62,21 @@ func TestFinal(t *testing.T) {
 			"0.5", ".5", "is .5", "$.50", "1/2", "1 / 2", "2/4", "1.5/3", "½", "1⁄2", "٠٫٥", "5e-1", "2^-1", "2^{-1}", "5*10^(-1)", "5·10⁻¹",
 			`\frac{1}{2}`, `\dfrac{1}{2}`, `\tfrac12`, `\frac {1} {2}`, `\frac{ 1 }{ 2 }`, `\frac{1{,}000}{2{,}000}`, `\boxed{\dfrac{1}{2}} in 3 steps`,
 		},
-		"-1/2":     {"-.5", "-0.5", "−½", `\left(-\frac12\right)`},
-		"5/2":      {"2 1/2", "2½", `2\frac{1}{2}`, `2 \dfrac12`, "7 5/2"},
-		"-5/2":     {"-2 1/2"},
-		"1000":     {"it is 1 000 m", "10^3", "10³", "1e3"},
-		"100000":   {"1,00,000"},
-		"23456":    {"1,23,456"},
-		"1024":     {"2^10", "2^{10}"},
-		"567":      {"1234,567", "0,567", "1.5,567", "sizes 234 567"},
-		"2345":     {"1,2345"},
-		"0":        {"0", "-0", "0.000", "0e999999999999"},
-		"none":     {"", "none", "-", ",", ".", "x^2", `3 \boxed{\text{none}}`, `\frac{a}{b}`, `\pi`, "#DIV/0!"},
-		"symbolic": {"1/0", `2\sqrt{3}`, "√2", `\sqrt[3]{8}`, `\sqrt{2}/2`, `3\pi`, "3π", `\pi/2`, `\frac{\pi}{2}`, `\frac{\sqrt{3}}{2}`, `\frac{1+2}{3}`, `0.\overline{3}`, "2^{1/2}", "2^0.5", "9^99999", "1e99999999999999999999"},
+		"-1/2":   {"-.5", "-0.5", "−½", `\left(-\frac12\right)`},
+		"5/2":    {"2 1/2", "2½", `2\frac{1}{2}`, `2 \dfrac12`, "7 5/2"},
+		"-5/2":   {"-2 1/2"},
+		"1000":   {"it is 1 000 m", "10^3", "10³", "1e3"},
+		"100000": {"1,00,000"},
+		"23456":  {"1,23,456"},
+		"1024":   {"2^10", "2^{10}"},
+		"567":    {"1234,567", "0,567", "1.5,567", "sizes 234 567"},
+		"2345":   {"1,2345"},
+		"0":      {"0", "-0", "0.000", "0e999999999999"},
+		"none":   {"", "none", "-", ",", ".", "x^2", `3 \boxed{\text{none}}`, `\frac{a}{b}`, `\pi`, "#DIV/0!"},
+		"symbolic": {
+			"1/0", `2\sqrt{3}`, "√2", `\sqrt[3]{8}`, `\sqrt{2}/2`, `3\pi`, "3π", `\pi/2`, `\frac{\pi}{2}`, `\frac{\sqrt{3}}{2}`, `\frac{1+2}{3}`, `0.\overline{3}`, "2^{1/2}", "2^0.5", "9^99999", "1e99999999999999999999",
+			`\boxed{x+2}`, `\boxed{x - 2}`, `\boxed{2x}`, `\boxed{2+3i}`, `\boxed{2 + a}`, `\boxed{5!}`, `\boxed{(1, -2)}`, `\boxed{[0,5)}`, `\boxed{3:4}`, `\boxed{\frac{1}{2}, 2}`, `\boxed{3 \times 4}`,
+		},
 	} {
 		for _, text := range texts {
 			if got := value(text); got != want {
@@ -95,6 +99,7 @@ func TestExpectedMustBeOnePlainNumber(t *testing.T) {
 	for text, want := range map[string]bool{
 		"18": true, " -1,250.50.\n": true, ".5": true, "1/2": true, "$5": true, "2 + 3\n#### 5": true, "1e3": true,
 		"2,5": false, "3:30": false, "1-3": false, "1,2,3": false, "2020-01-02": false, `2\pi`: false, "": false,
+		"(3, 2)": false, "x^2+5": false, "2+3i": false, "20-8=12": true, "x = 5": true, "5 km": true,
 	} {
 		if _, ok := Expected(text); ok != want {
 			t.Errorf("%q: %v", text, ok)
@@ -190,7 +195,7 @@ func FuzzFinal(f *testing.F) {
 			t.Errorf("%q does not equal itself", text)
 		}
 		if simple, ok := simpleFinal(text); ok {
-			if full, _ := anyFinal(text); simple != full {
+			if full, _ := anyFinal(text, false); simple != full {
 				t.Errorf("in %q, the short cut reads %+v, not %+v", text, simple, full)
 			}
 		}

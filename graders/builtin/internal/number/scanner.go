@@ -1,10 +1,6 @@
 package number
 
-import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-)
+import "strings"
 
 // A scanner reads the numbers of a simplified formula from left to right.
 type scanner struct {
@@ -12,6 +8,7 @@ type scanner struct {
 	at    int
 	boxed bool // the text starts a box
 	alone bool // the formula is the whole text or box
+	bare  bool // it should be an answer and nothing else, as a box or an expected value is
 
 	symbolic       bool // the number being read is part of something that has no exact value here
 	ungroupedUntil int  // up to here, separators are known to part numbers
@@ -22,12 +19,16 @@ func (s *scanner) last() (last Number, found bool) {
 		start := s.at
 		c := s.text[start]
 		switch {
+		case s.atFlatScript():
 		case isDigit(c), c == '\\', c == '.' && isDigit(s.peek(1)) && s.startsTerm():
 			if n, ok := s.number(); ok {
 				last, found = n, true
 				last.Text = s.text[start:s.at]
 				if sign := s.signBefore(start); sign >= 0 {
 					last.Text, last.numerator.negative = s.text[sign:s.at], !last.numerator.negative
+				}
+				if s.bare && isPiece(s.text[:s.at-len(last.Text)], s.text[s.at:]) {
+					last.Text, last.Symbolic = strings.TrimSpace(s.text), true
 				}
 			}
 		case c == '^', c == '_' && s.peek(-1) != '_' && !s.startsTerm(), c == '/' && isLetter(s.peek(-1)) && isDigit(s.peek(1)):
@@ -167,45 +168,4 @@ func (s *scanner) argument() string {
 		s.at = len(s.text) - len(rest)
 	}
 	return s.text[start:s.at]
-}
-
-func (s *scanner) startsTerm() bool { return s.peek(-1) != '.' && !endsTerm(s.text[:s.at]) }
-
-// signBefore returns the position of the minus sign of the number at start, or -1.
-func (s *scanner) signBefore(start int) int {
-	before := s.text[:start]
-	if bare, ok := strings.CutSuffix(strings.TrimSuffix(before, " "), "$"); ok {
-		before = strings.TrimRight(bare, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") // as in US$
-	}
-	unspaced := strings.TrimSuffix(before, " ")
-	rest, ok := strings.CutSuffix(unspaced, "-")
-	if !ok || strings.HasSuffix(rest, "-") || endsTerm(rest) {
-		return -1
-	}
-	// With a space after it, a hyphen is a bullet or a subtraction, unless
-	// nothing but a sign can stand there.
-	if lead := strings.TrimRight(rest, " "); unspaced != before && (lead != "" || !s.boxed) &&
-		(lead == "" || strings.IndexByte("={(", lead[len(lead)-1]) < 0) {
-		return -1
-	}
-	return len(rest)
-}
-
-// endsTerm reports whether text ends in a word or a number, so that a hyphen or
-// a full stop after it belongs to no number.
-func endsTerm(text string) bool {
-	r, _ := utf8.DecodeLastRuneInString(text)
-	if r < utf8.RuneSelf && isLetter(byte(r)) {
-		i := len(text)
-		for i > 0 && isLetter(text[i-1]) {
-			i--
-		}
-		return i == 0 || text[i-1] != '\\' // \approx is no word
-	}
-	if r == '$' { // after an amount: 5$-10$
-		return len(text) > 1 && isDigit(text[len(text)-2])
-	}
-	const firstIdeograph = 0x2E80 // from here on, scripts put no space before a number
-	return '0' <= r && r <= '9' || r == ')' || r == ']' || r == '%' || r == '°' || r == '}' && !strings.HasSuffix(text, " }") ||
-		r >= utf8.RuneSelf && r < firstIdeograph && unicode.IsLetter(r)
 }
