@@ -91,10 +91,19 @@ func (a *analysis) warnings(report *Report) []Warning {
 			prose.CountOf(n, "cluster"))
 	}
 	if report.RankedBy != "" {
-		warn("ranking", "Ranks follow the estimates of %s. Candidates were not tested against each other, so beating the baseline does not make one the best.", report.RankedBy)
+		warn(rankingWarning, "Ranks follow the estimates of %s. Candidates were not tested against each other, so beating the baseline does not make one the best.", report.RankedBy)
 	}
 	if all, shown := len(a.results.Cases.Group.Names), len(a.groups); all > shown {
 		warn("groups_omitted", "Only the %s largest of %s are broken down. Every case still counts in the totals.", prose.Count(shown), prose.CountOf(all, "group"))
+	}
+	valOnly := 0
+	for _, m := range a.metrics {
+		if m.ValOnly {
+			valOnly++
+		}
+	}
+	if valOnly > 0 {
+		warn("val_parts", "Not shown: %s that only val cases have, since a name could give a case away. See report.json, or gate a part to show it.", prose.CountOf(valOnly, "part"))
 	}
 	if a.results.Cases.Val != nil && a.counts.Val == 0 {
 		warn("no_val", "The cases have a split, but none is val, so the train cases decide.")

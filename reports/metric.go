@@ -40,15 +40,19 @@ func (r *Results) metrics() ([]*metric, error) {
 		}
 	}
 	gates := r.GatesInForce()
+	named := map[string]bool{}
 	for _, m := range metrics {
-		if slices.Contains(names, m.Name) {
+		if named[m.Name] {
 			return nil, key{"grader", m.Grader, "name"}.errorf("two metrics are named %q; give the grader another name", m.Name)
 		}
-		names = append(names, m.Name)
+		named[m.Name] = true
 		if gate, ok := gates[m.Name]; ok {
 			if err := m.setGate(gate); err != nil {
 				return nil, err
 			}
+		}
+		if m.ValOnly = m.namedByVal(); !m.ValOnly {
+			names = append(names, m.Name)
 		}
 		m.Reduce = m.reduce.String()
 		if m.limits != nil {
@@ -56,7 +60,7 @@ func (r *Results) metrics() ([]*metric, error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(gates)) {
-		if !slices.Contains(names, name) {
+		if !named[name] {
 			return nil, unknownMetric(name, names)
 		}
 	}
@@ -200,6 +204,19 @@ func (m *metric) part(name string) *metric {
 		p.reduce = m.reduce
 	}
 	return p
+}
+
+// namedByVal reports whether m is a part whose name is known from val cases alone.
+func (m *metric) namedByVal() bool {
+	if m.Part == "" || m.Gate != nil || slices.Contains(m.results.Graders[m.grader].Parts, m.Part) {
+		return false
+	}
+	for index, applies := range m.applies {
+		if applies && !m.results.Cases.IsVal(index) {
+			return false
+		}
+	}
+	return m.results.Cases.Val != nil
 }
 
 func (m *metric) column(arm int) *Column { return m.results.Arms[arm].Columns[m.grader] }

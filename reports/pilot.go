@@ -11,7 +11,8 @@ type Pilot struct {
 }
 
 // Pilots returns a Pilot for each metric of each candidate, or of the only arm.
-// A fixed gate, whose interval has no width to plan, is given the default method.
+// It leaves out the parts that only val cases name. A fixed gate, whose interval has no
+// width to plan, is given the default method.
 func Pilots(results *Results) ([]Pilot, error) {
 	a, err := analyse(results)
 	if err != nil {
@@ -19,6 +20,9 @@ func Pilots(results *Results) ([]Pilot, error) {
 	}
 	var pilots []Pilot
 	for _, m := range a.metrics {
+		if m.ValOnly {
+			continue
+		}
 		if m.method == statsgate.Fixed {
 			m.method = ""
 		}

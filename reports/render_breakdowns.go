@@ -28,7 +28,7 @@ func (p presenter) breakdowns() []view.Section {
 	}
 	var parts, train []breakdownLine
 	for i := range p.report.Metrics {
-		if m := &p.report.Metrics[i]; m.Part != "" && m.Gate == nil {
+		if m := &p.report.Metrics[i]; m.Part != "" && m.Gate == nil && !m.ValOnly {
 			parts = append(parts, breakdownLine{metricLabel(m), m, func(arm *ArmReport) Summary { return arm.Summary }})
 		}
 	}

@@ -34,7 +34,9 @@ func everyRenderer() map[string]renderer {
 }
 
 func TestNoRenderingHoldsAControlCharacter(t *testing.T) {
-	for name, render := range everyRenderer() {
+	all := everyRenderer()
+	all["json"] = func(w io.Writer, report *reports.Report, _ *reports.Results) error { return report.WriteJSON(w) }
+	for name, render := range all {
 		text := rendered(t, render, awkwardResults())
 		if !utf8.ValidString(text) || strings.ContainsAny(text, "\x1b\x00\r\u009b\u202e") || !strings.Contains(text, "=1") {
 			t.Errorf("%s holds a control character, or lacks the text:\n%q", name, text)
@@ -150,6 +152,37 @@ func TestValContentIsNeverRendered(t *testing.T) {
 		wantAll(t, rendered(t, reports.WriteHTML, r), "output-0000000open", "everyone", "1 group of val cases alone", "which leaves out 45")
 		wantAll(t, rendered(t, casesAs(reports.CaseQuery{Val: true}), r), "SECRET")
 	}
+}
+
+func TestAPartNamedByValCasesAloneIsNotRendered(t *testing.T) {
+	r := madeUp{cases: 3}.results()
+	r.Cases.Val = []bool{false, true, true}
+	r.Graders[0].Parts = []string{"declared"}
+	for c, names := range [][]string{{"shared"}, {"shared", "SECRET"}, {"declared"}} {
+		row := reports.Row{Status: reports.OK}
+		for _, name := range names {
+			row.Parts = append(row.Parts, reports.Part{Name: name, Score: 1})
+		}
+		r.Arms[1].Columns[0].Set(c, &row)
+	}
+	all := maps.Clone(renderers)
+	all["cases"] = casesAs(reports.CaseQuery{})
+	for name, render := range all {
+		if text := rendered(t, render, r); strings.Contains(text, "SECRET") {
+			t.Errorf("%s shows val content:\n%s", name, text)
+		}
+	}
+	wantAll(t, rendered(t, reports.WriteMarkdown, r), "accuracy.shared", "accuracy.declared", "1 part that only val cases have")
+
+	if pilots, err := reports.Pilots(r); err != nil || len(pilots) != 3 || strings.Contains(fmt.Sprint(pilots), "SECRET") {
+		t.Errorf("the pilots are %v, %v", pilots, err)
+	}
+	r.Graders[0].Parts, r.Gates = nil, map[string]reports.Gate{"accuracy.typo": {}}
+	if _, err := reports.Summarize(r); err == nil || !strings.HasSuffix(err.Error(), "one of: accuracy, accuracy.shared") {
+		t.Errorf("a gate on no metric gives %v", err)
+	}
+	r.Gates = map[string]reports.Gate{"accuracy.SECRET": {}}
+	wantAll(t, rendered(t, reports.WriteMarkdown, r), "accuracy.SECRET")
 }
 
 func TestSizesAreBounded(t *testing.T) {

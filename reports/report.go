@@ -3,7 +3,9 @@ package reports
 import (
 	"encoding/json"
 	"io"
+	"strings"
 
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/statsgate"
 )
 
@@ -35,10 +37,15 @@ func (r *Report) ExitCode() int { return r.Exit }
 
 // WriteJSON writes report.json.
 func (r *Report) WriteJSON(w io.Writer) error {
-	enc := json.NewEncoder(w)
+	var text strings.Builder
+	enc := json.NewEncoder(&text)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")
-	return enc.Encode(r)
+	if err := enc.Encode(r); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, prose.PrintableJSON(text.String()))
+	return err
 }
 
 // CaseCounts says how many cases there are, and which of them decide.
@@ -72,6 +79,9 @@ type Metric struct {
 	Recorded       bool        `json:"recorded,omitempty"`
 	WorstOnFailure bool        `json:"worst_on_failure,omitempty"`
 	Gate           *Gate       `json:"gate,omitempty"` // written or default; it names its rule
+	// ValOnly marks a part that only val cases have, and that neither its grader declares nor a
+	// gate names. Its name may be val content, which renderings must not show.
+	ValOnly bool `json:"val_only,omitempty"`
 }
 
 // An ArmReport holds one arm's figures and verdicts.

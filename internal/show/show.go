@@ -113,7 +113,9 @@ func (r *Run) Narrow(query *reports.CaseQuery, ids, arms, metrics []string) erro
 		armNames = append(armNames, arm.Name)
 	}
 	for _, metric := range r.Report.Metrics {
-		metricNames = append(metricNames, metric.Name)
+		if query.Val || !metric.ValOnly {
+			metricNames = append(metricNames, metric.Name)
+		}
 	}
 	query.Arms, query.Metrics = arms, metrics
 	return errors.Join(checkNames("arm", arms, armNames), checkNames("metric", metrics, metricNames))
