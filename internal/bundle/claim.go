@@ -57,54 +57,29 @@ func readClaim(report io.Reader, arms int) (*claim, error) {
 
 var verdicts = []statsgate.Verdict{statsgate.Nominated, statsgate.Culled, statsgate.Indeterminate, statsgate.Inconclusive}
 
-// The keys of report.json, as format 1 froze them. Never add to these lists: a
-// stored bundle would lack the new key, and fail.
-const (
-	// frozenKeys must be in both reports or in neither, with equal values.
-	frozenKeys = ` format name fingerprint verdict exit_code results_sha256 cases total deciding val train clusters
-		stats alpha candidates gates looks confidence metrics grader part use range better reduce corpus recorded
-		worst_on_failure gate min_effect margin at_least at_most half_width method arms digest rank ranked_by repeats
-		versus_baseline groups val_only estimate lower upper stderr case_mean units missing approximate
-		missing_by_status scored_worst no_match not_applicable median p95 max wins losses ties
-		rule threshold side identical more_units `
-	// namedKeys hold objects whose own keys are data, such as the names of metrics.
-	namedKeys = " metrics versus_baseline gates groups missing_by_status "
-)
-
-// A comparison holds a claimed report against the recomputed one.
-type comparison struct {
-	frozen, named []string
-	// reworded is set if they differ outside the frozen keys, as in a reason.
-	reworded bool
-}
-
-// compareReports returns an error for the first frozen value that differs.
-func compareReports(claimed, recomputed []byte) (reworded bool, err error) {
+// compareReports returns an error for the first value that differs. Reasons and
+// warnings count too: a peer reads them, so their wording is frozen with the format.
+func compareReports(claimed, recomputed []byte) error {
 	if bytes.Equal(claimed, recomputed) {
-		return false, nil
+		return nil
 	}
 	var theirs, ours any
 	if err := errors.Join(json.Unmarshal(claimed, &theirs), json.Unmarshal(recomputed, &ours)); err != nil {
-		return false, err
+		return err
 	}
-	c := comparison{frozen: strings.Fields(frozenKeys), named: strings.Fields(namedKeys)}
-	err = c.compare("", theirs, ours, false)
-	return c.reworded, err
+	return compareValues("", theirs, ours)
 }
 
-// absent stands for a key that a report does not have.
-type absent struct{}
-
-func (c *comparison) compare(path string, theirs, ours any, named bool) error {
+func compareValues(path string, theirs, ours any) error {
 	switch ours := ours.(type) {
 	case map[string]any:
 		if theirs, ok := theirs.(map[string]any); ok {
-			return c.compareObjects(path, theirs, ours, named)
+			return compareObjects(path, theirs, ours)
 		}
 	case []any:
 		if theirs, ok := theirs.([]any); ok && len(theirs) == len(ours) {
 			for i := range ours {
-				if err := c.compare(fmt.Sprintf("%s.%d", path, i), theirs[i], ours[i], false); err != nil {
+				if err := compareValues(fmt.Sprintf("%s.%d", path, i), theirs[i], ours[i]); err != nil {
 					return err
 				}
 			}
@@ -122,7 +97,10 @@ func (c *comparison) compare(path string, theirs, ours any, named bool) error {
 	return fmt.Errorf("%q is %s, but recomputed it is %s", clip(strings.TrimPrefix(path, ".")), show(theirs), show(ours))
 }
 
-func (c *comparison) compareObjects(path string, theirs, ours map[string]any, named bool) error {
+// absent stands for a key that a report does not have.
+type absent struct{}
+
+func compareObjects(path string, theirs, ours map[string]any) error {
 	get := func(object map[string]any, key string) any {
 		if value, found := object[key]; found {
 			return value
@@ -132,11 +110,9 @@ func (c *comparison) compareObjects(path string, theirs, ours map[string]any, na
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(ours)), maps.Keys(theirs))
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		err := c.compare(path+"."+key, get(theirs, key), get(ours, key), !named && slices.Contains(c.named, key))
-		if err != nil && (named || slices.Contains(c.frozen, key)) {
+		if err := compareValues(path+"."+key, get(theirs, key), get(ours, key)); err != nil {
 			return err
 		}
-		c.reworded = c.reworded || err != nil
 	}
 	return nil
 }

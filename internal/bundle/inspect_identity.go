@@ -74,7 +74,7 @@ func (in *inspector) readCampaign() (*campaign.Campaign, error) {
 		return nil, refuse("%s holds mask or allow literals, which pack leaves out", CampaignPath)
 	}
 	if encoded, err := c.Encode(); err != nil || !bytes.Equal(encoded, text) {
-		in.caveat("other_wording", "%s is laid out differently from this release's, and any comment in it is not verified", CampaignPath)
+		in.caveat("other_layout", "%s is laid out differently from this release's, and any comment in it is not verified", CampaignPath)
 	}
 	c.Dir = in.Dir
 	return c, nil

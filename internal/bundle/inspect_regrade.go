@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/gradebox/gradebox/internal/bundle/secrets"
 	"github.com/gradebox/gradebox/reports"
 	"github.com/gradebox/gradebox/runner"
 )
@@ -31,7 +32,7 @@ func (in *inspector) regrade(ctx context.Context) (err error) {
 	if in.report, err = reports.Summarize(in.results); err != nil {
 		return blame(err)
 	}
-	// Equal hashes spare reading the rows, which is needed only to say what differs.
+	// Equal hashes spare reading the rows, which is needed only to see what differs.
 	if claimed, _ := in.Manifest.Member(ResultsPath); claimed.SHA256 != in.report.ResultsSHA256 {
 		if err := in.read(ResultsPath, in.compareRows); err != nil {
 			return err
@@ -48,26 +49,32 @@ func (in *inspector) tooSlow(what string) error {
 
 func (in *inspector) compareRows(claimed io.Reader, _ int64) error {
 	var ours reports.Row
-	notes := 0
+	masked := 0
 	err := readRows(ResultsPath, claimed, 0, in.results, func(p place, theirs *reports.Row) error {
 		if p.get(in.results, &ours); !sameResult(theirs, &ours) {
 			claim, found := contrast(theirs, &ours)
 			return fmt.Errorf("%s is claimed to have %s, but regrading gives %s", p.describe(in.results, false), claim, found)
 		}
-		if !bytes.Equal(theirs.Note, ours.Note) {
-			notes++
+		if bytes.Equal(theirs.Note, ours.Note) {
+			return nil
+		}
+		if masked++; !secrets.CouldMask(ours.Note, theirs.Note) {
+			return fmt.Errorf("%s is claimed to have the note %q, but regrading gives %q", p.describe(in.results, false), clip(string(theirs.Note)), clip(string(ours.Note)))
 		}
 		return nil
 	})
-	if err == nil && notes > 0 {
-		in.caveat("other_wording", "regrading gave another note for %s of %s; no verdict rests on a note, and these are not verified", count(notes, "row"), ResultsPath)
+	if err != nil {
+		return err
+	} else if masked == 0 {
+		return refuse("%s has the right rows, but not spelt as pack writes them", ResultsPath)
 	}
-	return err
+	in.caveat("masked_notes", "%s has %s partly masked, so a run of this campaign gives another results_sha256", ResultsPath, count(masked, "note"))
+	return nil
 }
 
 // checkReport makes step 8.
 func (in *inspector) checkReport(context.Context) error {
-	// The report must name the bundle's rows, which step 7 found to differ at most in their notes.
+	// The report must name the bundle's rows, which step 7 found to differ at most in masked notes.
 	ours := *in.report
 	rows, _ := in.Manifest.Member(ResultsPath)
 	ours.ResultsSHA256 = rows.SHA256
@@ -79,12 +86,8 @@ func (in *inspector) checkReport(context.Context) error {
 	if err != nil {
 		return err
 	}
-	reworded, err := compareReports(claimed, recomputed.Bytes())
-	if err != nil {
+	if err := compareReports(claimed, recomputed.Bytes()); err != nil {
 		return refuse("%s: %w", ReportPath, err)
-	}
-	if reworded {
-		in.caveat("other_wording", "%s has reasons, warnings or further fields that differ from this release's, and those are not verified", ReportPath)
 	}
 	if err := in.checkReadme(claimed); err != nil {
 		return err
@@ -94,18 +97,15 @@ func (in *inspector) checkReport(context.Context) error {
 	return nil
 }
 
-// checkReadme renders the bundle's own report, now verified, since the recomputed
-// one may differ from it in the last decimal.
+// checkReadme accepts the README of either report, as they may differ in the last decimal.
 func (in *inspector) checkReadme(verified []byte) error {
-	// Keys must match in letter case too, or a "Verdict" could stand in for the one compared.
-	report := new(reports.Report)
-	if err := json.Unmarshal(verified, report); err != nil {
-		return refuse("%s: %w", ReportPath, err)
-	}
-	ours := readme(report, in.Withheld)
+	ours := readme(in.report, in.Withheld)
 	theirs, err := in.readAll(ReadmePath, 2*len(ours)+1<<20)
 	if err != nil || bytes.Equal(theirs, ours) {
 		return err
+	}
+	if claimed := new(reports.Report); json.Unmarshal(verified, claimed) == nil && bytes.Equal(theirs, readme(claimed, in.Withheld)) {
+		return nil
 	}
 	same := 0
 	for same < min(len(ours), len(theirs)) && ours[same] == theirs[same] {

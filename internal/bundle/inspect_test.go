@@ -4,28 +4,38 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/gradebox/gradebox/reports"
 )
 
-func TestAnotherReleasesWordingPasses(t *testing.T) {
+func TestForgedWordingIsRefused(t *testing.T) {
 	good := source().pack(t)
-	if slices.Contains(codes(mustReproduce(t, good)), "other_wording") {
-		t.Error("this release's own wording has a caveat")
-	}
-	for name, other := range map[string]files{
-		"a reason":       good.edit(ReportPath, `"reason": "`, "${0}Put another way: "),
-		"a later field":  good.edit(ReportPath, `"wins"`, `"skew": 1, "wins"`),
-		"no warnings":    good.edit(ReportPath, `(?s)"warnings": \[.*\],`, ""),
-		"a note":         good.edit(ResultsPath, `"note":"`, "${0}got "),
-		"a TOML comment": good.edit(CampaignPath, `\A`, "# hello\n"),
+	for want, forged := range map[string]files{
+		`"reason" is "Not so`:  good.edit(ReportPath, `"reason": "`, "${0}Not so: "),
+		`.skew" is 1`:          good.edit(ReportPath, `"wins"`, `"skew": 1, "wins"`),
+		`"warnings" is absent`: good.edit(ReportPath, `(?s)"warnings": \[.*\],`, ""),
+		`the note "got `:       good.edit(ResultsPath, `"note":"`, "${0}got "),
+		`the note "<HOME>got `: good.edit(ResultsPath, `"note":"`, "${0}<HOME>got "),
+		ResultsPath:            good.edit(ResultsPath, `"score":0`, `"score":0.0`),
 	} {
-		if in := mustReproduce(t, other.rehashed()); in.Verdict() != "nominated" || !slices.Contains(codes(in), "other_wording") {
-			t.Errorf("%s: verdict %q, caveats %v", name, in.Verdict(), codes(in))
+		if _, err := inspectBytes(t, forged.rehashed().bundle(), InspectOptions{}); !Refused(err) || !strings.Contains(err.Error(), want) {
+			t.Errorf("want a refusal with %s, got %v", want, err)
+		}
+	}
+}
+
+func TestHarmlessDifferencesPass(t *testing.T) {
+	good := source().pack(t)
+	for caveat, other := range map[string]files{
+		"":             good.edit(ReportPath, `"lower": -?\d\.\d{9}`, "${0}1"),
+		"masked_notes": good.edit(ResultsPath, `"note":".`, `"note":"<MASKED-1>`),
+		"other_layout": good.edit(CampaignPath, `\A`, "# hello\n"),
+	} {
+		in := mustReproduce(t, other.rehashed())
+		extra := slices.DeleteFunc(codes(in), func(code string) bool { return code == "unverified_signer" || code == "custom_grader" })
+		if in.Verdict() != "nominated" || strings.Join(extra, " ") != caveat {
+			t.Errorf("want %q: verdict %q, caveats %v", caveat, in.Verdict(), codes(in))
 		}
 	}
 }
@@ -39,43 +49,15 @@ func TestCompareReports(t *testing.T) {
 		{"0.5", "[0.5]"}:                            false,
 		{"null", "{}"}:                              false,
 		{`"verdict":null,`, ""}:                     false,
-		{`"x"`, `"y"`}:                              true,
+		{`"x"`, `"y"`}:                              false,
 		{`"x"`, `"x","identical":true`}:             false,
 		{`"m":`, `"other":{},"m":`}:                 false,
 		{`"verdict"`, `"verdict":1,"\u0076erdict"`}: false,
 	} {
-		if _, err := compareReports([]byte(strings.Replace(ours, edit[0], edit[1], 1)), []byte(ours)); (err == nil) != passes {
+		if err := compareReports([]byte(strings.Replace(ours, edit[0], edit[1], 1)), []byte(ours)); (err == nil) != passes {
 			t.Errorf("%q: %v", edit, err)
 		}
 	}
-}
-
-// A key that a later release adds belongs in notCompared, never in frozenKeys.
-func TestEveryKeyOfTheReportIsAccountedFor(t *testing.T) {
-	notCompared := []string{"reason", "warnings", "code", "message"}
-	seen := map[reflect.Type]bool{}
-	var walk func(reflect.Type)
-	walk = func(kind reflect.Type) {
-		for slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map}, kind.Kind()) {
-			kind = kind.Elem()
-		}
-		if kind.Kind() != reflect.Struct || seen[kind] {
-			return
-		}
-		seen[kind] = true
-		for field := range kind.Fields() {
-			key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			frozen := slices.Contains(strings.Fields(frozenKeys), key)
-			if key != "" && key != "-" && frozen == slices.Contains(notCompared, key) {
-				t.Errorf("the key %q of %v must be in one of frozenKeys and notCompared", key, kind)
-			}
-			if frozen && field.Type.Kind() == reflect.Map && !slices.Contains(strings.Fields(namedKeys), key) {
-				t.Errorf("the key %q of %v must be in namedKeys", key, kind)
-			}
-			walk(field.Type)
-		}
-	}
-	walk(reflect.TypeFor[reports.Report]())
 }
 
 func TestCaveats(t *testing.T) {
@@ -122,7 +104,7 @@ func TestNoEditGoesUnremarked(t *testing.T) {
 			}
 			in, err := inspectBytes(t, good.with(path, string(content)).rehashed().bundle(), InspectOptions{})
 			// The last decimal of a report's number is within the tolerance.
-			if err == nil && path != ReportPath && !slices.Contains(codes(in), "other_wording") {
+			if err == nil && path != ReportPath && !slices.Contains(codes(in), "other_layout") {
 				t.Fatalf("%s passed with byte %d changed", path, at)
 			} else if err == nil && (in.Verdict() != "nominated" || in.Withheld > 0) {
 				t.Fatalf("%s, byte %d: verdict %q", path, at, in.Verdict())

@@ -159,10 +159,12 @@ func forgedVectors(t *testing.T, good, held files) []vector {
 
 		{"exit1-step7-changed-score", `case "q02", arm "old"`, forged(good.edit(ResultsPath, `"score":0`, `"score":1`))},
 		{"exit1-step7-changed-status", "status error", forged(good.edit(ResultsPath, `"ok","score":0`, `"error","score":null`))},
+		{"exit1-step7-changed-note", "the note", forged(good.edit(ResultsPath, `"note":"`, "${0}not "))},
 		{"exit1-step7-dropped-row", `case "q09", arm "old"`, forged(good.edit(ResultsPath, `.*"q09".*\n`, ""))},
 		{"exit1-step7-added-row", "follows the last", forged(good.edit(ResultsPath, `.*\n\z`, "$0$0"))},
 		{"exit1-step7-changed-output-and-digest", `case "q09", arm "new"`, as(source().edit(records, `("q09".*"new": ")`, "${1}1").pack(t).claiming(good))},
 
+		{"exit1-step8-changed-reason", `"reason" is "Not so`, forged(good.edit(ReportPath, `"reason": "`, "${0}Not so: "))},
 		{"exit1-step8-changed-verdict", `"verdict" is "culled"`, forged(good.edit(ReportPath, "nominated", "culled").edit(ReadmePath, "nominated", "culled"))},
 		{"exit1-step8-changed-number", "estimate", forged(good.edit(ReportPath, `"estimate": 0\.`, "${0}9"))},
 		{"exit1-step8-changed-gate-and-fingerprint", "gates", as(source().edit(CampaignPath, "0.01", "0.9").pack(t).claiming(good))},

@@ -5,7 +5,10 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -78,4 +81,21 @@ func (m *Masker) Value(v canon.Value) (canon.Value, bool, error) {
 	// Masked keys sort elsewhere.
 	result, err := canon.Parse(masked.Bytes())
 	return result, !bytes.Equal(result.Data, v.Data), err
+}
+
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(HOME|CAMPAIGN|MASKED-\d+)>`) })
+
+// CouldMask reports whether masked is text with some stretches replaced by placeholders.
+func CouldMask(text, masked []byte) bool {
+	kept := placeholder().Split(string(masked), -1)
+	rest, found := strings.CutPrefix(string(text), kept[0])
+	if !found || len(kept) == 1 {
+		return found && rest == ""
+	}
+	for _, piece := range kept[1 : len(kept)-1] {
+		if _, rest, found = strings.Cut(rest, piece); !found {
+			return false
+		}
+	}
+	return strings.HasSuffix(rest, kept[len(kept)-1])
 }
