@@ -47,8 +47,8 @@ func (d *Dataset) Resolve(withholdVal bool) (resolved *campaign.Campaign, files 
 			name = fmt.Sprint("_", i)
 		}
 		taken[strings.ToLower(name)] = true
-		table := d.ArmSource(i)
-		table.Path = "arms/" + name + ".jsonl"
+		table := d.armReading(arm, nil, arm.repeats > 1)
+		table.Name, table.Path = arm.name, "arms/"+name+".jsonl"
 		resolved.Arms = append(resolved.Arms, table)
 	}
 	if packed := resolved.Packed; withholdVal && d.cases.Val != nil {
@@ -97,17 +97,4 @@ func keyFor(name string) string {
 		return name
 	}
 	return fmt.Sprintf("_%x", name)
-}
-
-// ArmSource returns an arm that reads the table of [Dataset.WriteArm], once it
-// is given that table's path.
-func (d *Dataset) ArmSource(i int) campaign.Arm {
-	arm := campaign.Arm{Name: d.arms[i].name, Source: campaign.Source{Fields: map[string]string{"id": "id"}}}
-	for _, name := range d.armFields {
-		arm.Fields[name] = keyFor(name)
-	}
-	if repeats := d.arms[i].repeats; repeats > 1 {
-		arm.Repeats, arm.Fields["repeat"] = repeats, "repeat"
-	}
-	return arm
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/gradebox/gradebox/graders/canon"
+	"github.com/gradebox/gradebox/runner/campaign"
 	"github.com/gradebox/gradebox/runner/internal/spool"
 )
 
@@ -28,21 +29,16 @@ func (d *Dataset) WriteCases(w io.Writer, filter Filter) error {
 	for _, column := range d.cases.columns {
 		names = append(names, column.name)
 	}
-	table := newTable(w, names)
-	readers := make([]*spool.Reader, len(d.cases.columns))
-	for i := range readers {
-		readers[i] = d.cases.values.Reader()
-	}
+	table, cases := newTable(w, names), d.newCaseReader(d.cases.columns)
 	for c := range d.cases.Count {
 		if filter.Keep != nil && !filter.Keep(c) {
 			continue
 		}
 		table.values[0] = canon.Value{Kind: canon.Text, Data: d.cases.ID(c)}
+		if err := cases.read(c, table.values[1:]); err != nil {
+			return err
+		}
 		for i, column := range d.cases.columns {
-			var err error
-			if table.values[1+i], err = column.value(readers[i], c); err != nil {
-				return err
-			}
 			if filter.See != nil && !slices.Contains(caseLabels, column.name) {
 				filter.See(c, table.values[1+i])
 			}
@@ -56,12 +52,45 @@ func (d *Dataset) WriteCases(w io.Writer, filter Filter) error {
 
 // WriteArm does the same for an arm's records.
 func (d *Dataset) WriteArm(w io.Writer, i int, filter Filter) error {
-	arm, reader := d.arms[i], d.records.Reader()
+	return d.writeRecords(w, d.arms[i], nil, d.arms[i].repeats > 1, filter)
+}
+
+// Store writes an arm's records as JSON Lines that can stand in for its files, and
+// returns the arm that reads them, once it is given their path. Where the cases
+// come from the arms, the records carry the cases' fields too.
+func (d *Dataset) Store(w io.Writer, i int) (campaign.Arm, error) {
+	columns := slices.DeleteFunc(slices.Clone(d.cases.columns), func(column *caseColumn) bool { return column.fromCases })
+	return d.armReading(d.arms[i], columns, true), d.writeRecords(w, d.arms[i], columns, true, Filter{})
+}
+
+// recordNames lists the fields of a table of records, in the order that writeRecords fills them.
+func (d *Dataset) recordNames(columns []*caseColumn, numbered bool) []string {
 	names := append([]string{"id"}, d.armFields...)
-	if arm.repeats > 1 {
+	for _, column := range columns {
+		names = append(names, column.name)
+	}
+	if numbered {
 		names = append(names, "repeat")
 	}
-	table := newTable(w, names)
+	return names
+}
+
+// armReading returns the arm that reads what writeRecords writes, but for its name and path.
+func (d *Dataset) armReading(arm *armTable, columns []*caseColumn, numbered bool) campaign.Arm {
+	reading := campaign.Arm{Source: campaign.Source{Fields: map[string]string{}}}
+	for _, name := range d.recordNames(columns, numbered) {
+		reading.Fields[name] = keyFor(name)
+	}
+	if numbered {
+		reading.Repeats = arm.repeats
+	}
+	return reading
+}
+
+// writeRecords writes an arm's records with these columns of their cases and, if numbered, their repeats.
+func (d *Dataset) writeRecords(w io.Writer, arm *armTable, columns []*caseColumn, numbered bool, filter Filter) error {
+	names := d.recordNames(columns, numbered)
+	table, reader, cases := newTable(w, names), d.records.Reader(), d.newCaseReader(columns)
 	var digits []byte
 	runEnd := 0 // the slots before it hold records that follow one another, so one read fetches many
 	for slot, record := range arm.recordOf {
@@ -76,7 +105,10 @@ func (d *Dataset) WriteArm(w io.Writer, i int, filter Filter) error {
 		if err != nil {
 			return err
 		}
-		if arm.repeats > 1 {
+		if err := cases.read(c, table.values[1+len(d.armFields):]); err != nil {
+			return err
+		}
+		if numbered {
 			digits = strconv.AppendInt(digits[:0], int64(slot%arm.repeats), 10)
 			table.values[len(names)-1] = canon.Value{Kind: canon.JSON, Data: digits}
 		}
@@ -96,6 +128,29 @@ func (d *Dataset) WriteArm(w io.Writer, i int, filter Filter) error {
 		}
 	}
 	return table.Flush()
+}
+
+// A caseReader has a reader for each column, so that a case's values are all valid at once.
+type caseReader struct {
+	columns []*caseColumn
+	readers []*spool.Reader
+}
+
+func (d *Dataset) newCaseReader(columns []*caseColumn) caseReader {
+	r := caseReader{columns: columns}
+	for range columns {
+		r.readers = append(r.readers, d.cases.values.Reader())
+	}
+	return r
+}
+
+func (r caseReader) read(c int, values []canon.Value) (err error) {
+	for i, column := range r.columns {
+		if values[i], err = column.value(r.readers[i], c); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // A table writes objects that all have the same keys.

@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,7 +19,7 @@ func isPinnedOnly(path string) bool {
 }
 
 // stageAttachments stages the caller's members, and those of [bundle] attach.
-func (p *packing) stageAttachments(d *runner.Dataset, withholdVal bool) (err error) {
+func (p *packing) stageAttachments(d *runner.Dataset) (err error) {
 	var extra map[string][]byte
 	if p.Admit != nil {
 		if extra, err = p.Admit(d); err != nil {
@@ -36,10 +35,6 @@ func (p *packing) stageAttachments(d *runner.Dataset, withholdVal bool) (err err
 		}
 	}
 	c := p.campaign
-	var sources []string
-	if withholdVal {
-		sources = sourceFiles(c)
-	}
 	attached := map[string]bool{}
 	for _, pattern := range c.Bundle.Attach {
 		// Neither an earlier bundle nor this one, half written, belongs in it.
@@ -48,9 +43,6 @@ func (p *packing) stageAttachments(d *runner.Dataset, withholdVal bool) (err err
 			return c.Errorf(campaign.Key{"bundle", "attach"}, "%q matches no file; correct it, or remove it", pattern)
 		}
 		for _, file := range files {
-			if slices.ContainsFunc(sources, func(source string) bool { return sameFile(file, source) }) {
-				return &Refusal{c.Errorf(campaign.Key{"bundle", "attach"}, "%s is one of the campaign's sources, whose val cases are withheld; do not attach it", file)}
-			}
 			if !attached[file] {
 				attached[file] = true
 				if err := p.attach(file); err != nil {
@@ -69,15 +61,7 @@ func (p *packing) attach(file string) error {
 	if err != nil || !filepath.IsLocal(name) {
 		name = filepath.Base(file)
 	}
-	return p.stage.write(AttachmentsDir+filepath.ToSlash(name), func(w io.Writer) error {
-		content, err := os.Open(file)
-		if err != nil {
-			return err
-		}
-		defer content.Close()
-		_, err = io.Copy(w, content)
-		return err
-	})
+	return p.stage.copyFile(AttachmentsDir+filepath.ToSlash(name), file)
 }
 
 // matching returns the absolute paths of the regular files that a path names:
@@ -97,19 +81,6 @@ func matching(c *campaign.Campaign, written string) (files []string) {
 		file, _ := filepath.Abs(filepath.Join(c.Path(base), name))
 		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
 			files = append(files, file)
-		}
-	}
-	return files
-}
-
-func sourceFiles(c *campaign.Campaign) (files []string) {
-	sources := slices.Clone(c.Cases)
-	for _, arm := range c.Arms {
-		sources = append(sources, arm.Source)
-	}
-	for _, source := range sources {
-		if source.Path != "" {
-			files = append(files, matching(c, source.Path)...)
 		}
 	}
 	return files

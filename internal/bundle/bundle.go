@@ -25,6 +25,8 @@ const (
 	AttachmentsDir = "attachments/"
 )
 
+const gradersDir = "graders/"
+
 // A Step is one of inspect's nine checks.
 type Step = bundlefmt.Step
 

@@ -70,6 +70,8 @@ func (in *inspector) readCampaign() (*campaign.Campaign, error) {
 		return nil, &Refusal{err}
 	case c.Packed == nil:
 		return nil, refuse("%s has no [packed] table, so pack did not write it", CampaignPath)
+	case len(c.Cases) != 1:
+		return nil, refuse("%s must have one [[cases]] table, as pack writes it", CampaignPath)
 	case len(c.Bundle.Mask) > 0 || slices.ContainsFunc(c.Bundle.Allow, func(entry string) bool { return !secrets.IsPin(entry) }):
 		return nil, refuse("%s holds mask or allow literals, which pack leaves out", CampaignPath)
 	}

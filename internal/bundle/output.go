@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -9,7 +10,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gradebox/gradebox/bundlefmt"
 )
@@ -49,36 +53,58 @@ func (o *output) discard() {
 }
 
 // publish writes the members in dir, reads them back, and only then names the file.
+// The reading follows the writing closely, as neither keeps every core busy.
 func (o *output) publish(ctx context.Context, manifest *bundlefmt.Manifest, signer *bundlefmt.Signer, dir string) (id string, size int64, err error) {
-	w := bufio.NewWriterSize(interruptible{ctx, o.partial}, 64<<10)
-	if err := bundlefmt.Write(w, o.compression, manifest, signer, os.DirFS(dir)); err != nil {
+	stored, toCheck := io.Pipe()
+	var checking errgroup.Group
+	checking.Go(func() (err error) {
+		id, err = readBack(stored, manifest, signer != nil)
+		_, _ = io.Copy(io.Discard, stored) // so that a fault here never blocks the writer
+		return err
+	})
+	file := &echo{ctx: ctx, file: o.partial, to: toCheck}
+	w := bufio.NewWriterSize(file, 64<<10)
+	err = bundlefmt.Write(w, o.compression, manifest, signer, os.DirFS(dir))
+	if err = cmp.Or(err, w.Flush(), toCheck.Close()); err == nil {
+		err = o.partial.Sync()
+	}
+	if err := cmp.Or(err, checking.Wait(), o.partial.Close(), ctx.Err()); err != nil {
 		return "", 0, err
 	}
-	if err := w.Flush(); err != nil {
-		return "", 0, err
-	}
-	if size, err = o.partial.Seek(0, io.SeekCurrent); err != nil {
-		return "", 0, err
-	}
-	if err := o.partial.Sync(); err != nil {
-		return "", 0, err
-	}
-	if id, err = o.readBack(ctx, manifest, signer != nil); err != nil {
-		return "", 0, fmt.Errorf("the bundle did not read back as it was written; check the disk, and pack again: %w", err)
-	}
-	if err := errors.Join(o.partial.Close(), ctx.Err()); err != nil {
-		return "", 0, err
-	}
-	return id, size, os.Rename(o.partial.Name(), o.name)
+	return id, file.size, os.Rename(o.partial.Name(), o.name)
 }
 
-func (o *output) readBack(ctx context.Context, manifest *bundlefmt.Manifest, signed bool) (id string, err error) {
-	if _, err := o.partial.Seek(0, io.SeekStart); err != nil {
-		return "", err
-	}
-	read, err := bundlefmt.Read(interruptible{ctx, o.partial}, manifest.Size(), nil)
+func readBack(stored io.Reader, manifest *bundlefmt.Manifest, signed bool) (id string, err error) {
+	read, err := bundlefmt.Read(stored, manifest.Size(), nil)
 	if err == nil && signed {
 		_, err = bundlefmt.Verify(read.Encoded, read.Signature)
 	}
-	return read.ID, err
+	if err != nil {
+		return "", fmt.Errorf("the bundle did not read back as it was written; check the disk, and pack again: %w", err)
+	}
+	return read.ID, nil
+}
+
+// An echo appends to a file, and passes on what the file then holds there.
+type echo struct {
+	ctx    context.Context
+	file   *os.File
+	to     io.Writer
+	size   int64
+	stored []byte
+}
+
+func (e *echo) Write(p []byte) (int, error) {
+	if err := e.ctx.Err(); err != nil {
+		return 0, err
+	}
+	if n, err := e.file.Write(p); err != nil {
+		return n, err
+	}
+	e.stored = slices.Grow(e.stored[:0], len(p))[:len(p)]
+	if _, err := e.file.ReadAt(e.stored, e.size); err != nil {
+		return 0, err
+	}
+	e.size += int64(len(p))
+	return e.to.Write(e.stored)
 }

@@ -45,7 +45,7 @@ func (p *packing) stageEvidence(d *runner.Dataset) (err error) {
 		return c.Errorf(campaign.Key{"bundle"}, "there are val cases; add [bundle] publish_val = false to pack only their scores, or publish_val = true to give them away")
 	}
 	withholdVal := cases.Val != nil && !*c.Bundle.PublishVal
-	if err := p.stageAttachments(d, withholdVal); err != nil {
+	if err := p.stageAttachments(d); err != nil {
 		return err
 	}
 	var masked atomic.Int64
@@ -64,6 +64,11 @@ func (p *packing) stageEvidence(d *runner.Dataset) (err error) {
 	})
 	if err != nil {
 		return err
+	}
+	if withholdVal {
+		if err := p.checkNoSource(); err != nil {
+			return err
+		}
 	}
 	p.Masked, p.Withheld = int(masked.Load()), p.resolved.Packed.Withheld
 	_, err = p.encodeCampaign() // a secret in it is best found before the grading

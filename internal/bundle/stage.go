@@ -55,6 +55,18 @@ func (s *stage) writeBytes(path string, content []byte) error {
 	})
 }
 
+func (s *stage) copyFile(path, file string) error {
+	content, err := os.Open(file)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	return s.write(path, func(w io.Writer) error {
+		_, err := io.Copy(w, content)
+		return err
+	})
+}
+
 type memberWriter struct {
 	stage  *stage
 	file   *os.File // nil if the stage has no folder
@@ -119,19 +131,12 @@ func createNew(dir, path string) (*os.File, error) {
 // interruptible makes a long copy end with its context.
 type interruptible struct {
 	ctx context.Context
-	io.ReadWriter
+	io.Reader
 }
 
 func (i interruptible) Read(p []byte) (int, error) {
 	if err := i.ctx.Err(); err != nil {
 		return 0, err
 	}
-	return i.ReadWriter.Read(p)
-}
-
-func (i interruptible) Write(p []byte) (int, error) {
-	if err := i.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return i.ReadWriter.Write(p)
+	return i.Reader.Read(p)
 }

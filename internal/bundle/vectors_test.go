@@ -142,6 +142,7 @@ func forgedVectors(t *testing.T, good, held files) []vector {
 		{"exit1-step5-stowaway", "graders/notes.txt", forged(good.with("graders/notes.txt", "x"))},
 		{"exit1-step5-stray-holdout", WithheldPath, forged(good.with(WithheldPath, held[WithheldPath]))},
 		{"exit1-step5-not-packed", "[packed]", forged(good.edit(CampaignPath, `(?s)\[packed\].*`, ""))},
+		{"exit1-step5-no-cases", "one [[cases]]", forged(good.edit(CampaignPath, `(?s)\[\[cases\]\].*?(\[\[arm)`, "$1"))},
 		{"exit1-step5-mask-literal", "literals", forged(good.edit(CampaignPath, `\z`, "[bundle]\nmask = ['x']"))},
 		{"exit1-step5-outside-path", "own folder", forged(good.edit(CampaignPath, "arms/new", "../new"))},
 		{"exit1-step5-standard-input", "own folder", forged(good.edit(CampaignPath, "arms/new.jsonl", "-"))},

@@ -226,3 +226,14 @@ func BenchmarkGate(b *testing.B) {
 		})
 	}
 }
+
+func TestCouldMask(t *testing.T) {
+	for masked, want := range map[string]bool{
+		"saw acme in /root/x": true, "saw <MASKED-12> in <HOME>/x": true, "<CAMPAIGN>": true,
+		"saw acme": false, "saw <MASKED-1> in <HOME>/y": false, "no <HOME>": false, "saw <HOME> on <HOME>": false, "saw acme in /root/x<HOME>x": false,
+	} {
+		if got := CouldMask([]byte("saw acme in /root/x"), []byte(masked)); got != want {
+			t.Errorf("%q: got %v", masked, got)
+		}
+	}
+}
