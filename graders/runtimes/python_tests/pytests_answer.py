@@ -8,6 +8,10 @@ CODE_FILE = "<code>"
 FENCE = re.compile(r"( *)(?:```+|~~~+)[ \t]*([\w+-]*)[^`]*")
 CODE_LANGUAGES = {"", "py", "py3", "python", "python3"}
 DEFINITION = re.compile(r"^(?:(?:async +)?def +|class +)(\w+)|^(\w+) *= *lambda\b", re.MULTILINE)
+ASSIGNMENT = re.compile(r"^(\w+) *(?::[^=\n]+)?=", re.MULTILINE)
+WORD = re.compile(r"\w+")
+# A fence that shares its line with other text, or the tags that some models write for one.
+LOOSE_FENCE = re.compile(r"(?<=[^\s`]) *(```\w*) *$|^ *(?:</?code>|\[/?PYTHON\]) *$", re.MULTILINE)
 IMPORTS_ONLY = re.compile(r"(?:(?:import|from) .*\n|\n)+")
 
 
@@ -28,24 +32,29 @@ def compile_answer(answer: str, prompt: str, entry_point: str, needs: set[str]) 
 
 def readings(answer: str, needs: set[str]) -> Iterator[str]:
     yield answer  # first, since a fence may be inside one of its strings
-    before, blocks = split_fences(answer)
-    if not blocks:
-        return
+    if answer.startswith(" ") and definitions(answer.lstrip()) & needs:
+        yield answer.lstrip()  # some tokenizers put a space before every answer
+    before, blocks = split_fences(LOOSE_FENCE.sub(lambda found: "\n" + (found[1] or "```"), answer))
     # Blocks after the last that defines what the tests need are examples of its use.
     defining = [i for i, block in enumerate(blocks) if definitions(block) & needs]
     if defining:
         *earlier, last = blocks[: defining[-1] + 1]
-        helpers = [
-            b
-            for b in earlier
-            if IMPORTS_ONLY.fullmatch(b) or definitions(b) and not definitions(b) <= definitions(last)
-        ]
-        yield "\n".join([*helpers, last])
+        yield with_helpers(last, earlier, needs)
         yield last
-    else:
+    elif blocks:
         if before[:1].isspace() and before.strip() or definitions(before):
             yield before  # a completion that closes a fence which the prompt opened
         yield blocks[0]
+
+
+def with_helpers(code: str, earlier: list[str], needs: set[str]) -> str:
+    """Put before some code the earlier blocks that it or the tests rely on, and no draft or example."""
+    for block in reversed(earlier):
+        lacking = {*WORD.findall(code), *needs} - definitions(code) - set(ASSIGNMENT.findall(code))
+        variables = ASSIGNMENT.findall(block) if needs.isdisjoint(WORD.findall(block)) else ()
+        if IMPORTS_ONLY.fullmatch(block) or lacking & {*definitions(block), *variables}:
+            code = f"{block}\n{code}"
+    return code
 
 
 def split_fences(answer: str) -> tuple[str, list[str]]:

@@ -3,131 +3,58 @@
 import builtins
 import math
 import sys
-from collections import Counter, deque
-from collections.abc import Callable, Mapping
-from collections.abc import Set as AbstractSet
+from collections.abc import Callable
 from contextlib import suppress
-from fractions import Fraction
 from importlib import import_module
-from operator import contains, eq, ge, gt, is_, is_not, le, lt, ne, sub
-from types import FunctionType, MappingProxyType, ModuleType, WrapperDescriptorType
+from operator import is_
+from types import CoroutineType, ModuleType
 from typing import Any
 from unittest import TestCase
-from weakref import ProxyTypes
 
-PRIVATE = __builtins__ = vars(builtins).copy()  # type: ignore[assignment]
+from pytests_compare import compare, pair, tests_builtins
+
+__builtins__ = vars(builtins).copy()  # type: ignore[assignment]
 MODULES = sys.modules
 
-COMPARE, RETURNED, PAIR, RUN_CLASS = "__compare__", "__returned__", "__pair__", "__run_class__"
-TWO_SIDED_ASSERTS = {
-    name
-    for name in dir(TestCase)
-    if name.startswith("assert") and "Not" not in name and name.endswith(("Equal", "Less", "Greater"))
-}
-OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "Eq": eq, "NotEq": ne, "Lt": lt, "LtE": le, "Gt": gt, "GtE": ge, "Is": is_, "IsNot": is_not, "Sub": sub,
-    "In": lambda a, b: contains(b, a), "NotIn": lambda a, b: not contains(b, a),
+COMPARE, RETURNED, PAIR, RUN_CLASS, LEND = "__compare__", "__returned__", "__pair__", "__run_class__", "__lend__"
+CALLED = "__called__"  # the set of the test functions that have started
+# The operator behind each of unittest's assertions on two values. For "Sub", both must be of one kind.
+ASSERT_OPERATORS = {
+    "assertIn": "In", "assertLess": "Lt", "assertLessEqual": "LtE", "assertGreater": "Gt", "assertGreaterEqual": "GtE",
+    **{f"assert{kind}Equal": "Eq" for kind in ("", "List", "Tuple", "Dict")},
+    **{f"assert{kind}Equal": "Sub" for kind in ("Almost", "Count", "Set", "Sequence", "MultiLine")},
 }  # fmt: skip
-
-DECIDERS = "__eq__", "__lt__", "__le__", "__gt__", "__ge__", "__sub__", "__rsub__"
-TRUSTED = {id(method) for kind in (Fraction, Counter, Mapping, AbstractSet) for method in vars(kind).values()}
-SCALARS = {id(kind) for kind in (type(None), bool, int, float, complex, str, bytes)}
-OPAQUE = {id(kind) for kind in (MappingProxyType, *ProxyTypes)}  # these hand the comparison to what they hide
-CONTAINERS: tuple[Any, ...] = list, tuple, set, frozenset, deque, type({}.keys()), type({}.items())
-# A metaclass can lie about a class's attributes, but not to these.
-bases_of, members_of = vars(type)["__mro__"].__get__, vars(type)["__dict__"].__get__
-
-last_compared: dict[int, tuple[object, ...]] = {}  # by line, for the note
-tests_builtins = {**PRIVATE, "math": math}  # some suites rely on the code to import it
+NOT_TO_PASS = "__unittest_skip__", "__unittest_expecting_failure__"
 
 
-def guarded_builtins(after_call: Callable[[], None]) -> dict[str, Any]:
+def guarded_builtins(after_call: Callable[[], None], lend: Callable[..., None]) -> dict[str, Any]:
     """Return the builtins of the tests, with what their rewritten form needs."""
 
     def returned(result: object) -> object:
         after_call()
         return result
 
-    tests_builtins.update({COMPARE: compare, RETURNED: returned, PAIR: pair, RUN_CLASS: run_class})
+    tests_builtins.update({COMPARE: compare, RETURNED: returned, PAIR: pair, RUN_CLASS: run_class, LEND: lend})
+    tests_builtins[CALLED] = set()
+    tests_builtins["math"] = math  # some suites rely on the code to import it
     return tests_builtins
-
-
-def compare(line: int, operators: str, *operands: Any) -> Any:
-    last_compared[line] = operands
-    result = None
-    for name, left, right in zip(operators.split(), operands, operands[1:]):
-        result = OPERATORS[name](left, right)
-        if name == "Sub":
-            pair(left, right)
-        elif not result:
-            break
-        elif name == "In":  # only a list or a tuple asks each of its items
-            pair(left, right if type(right) in (list, tuple) else left)
-        elif name not in ("Is", "IsNot", "NotEq", "NotIn"):
-            pair(left, right)
-    return result
-
-
-def pair(left: object, right: object) -> tuple[object, object]:
-    """Refuse to let an object that makes its own comparisons stand in for plain data."""
-    sides = [decider_in(left), decider_in(right)]
-    for decider in filter(None, sides):
-        if not all(sides) or decider[0] == object():
-            raise AssertionError(
-                f"a {type(decider[0]).__name__} decides its own comparisons, so it cannot pass for a plain value"
-            )
-    return left, right
-
-
-def decider_in(value: object) -> tuple[object] | None:
-    """Find, at any depth, an object whose comparisons neither Python nor the tests define."""
-    pending: list[Any] = [value]
-    seen = set()
-    for item in pending:
-        kind = type(item)
-        if id(kind) in SCALARS or id(item) in seen:
-            continue
-        seen.add(id(item))
-        if kind is not list and kind is not tuple and decides(kind):
-            return (item,)
-        if issubclass(kind, dict):
-            pending += *dict.keys(item), *dict.values(item)
-        elif issubclass(kind, CONTAINERS):
-            pending += next(base for base in CONTAINERS if issubclass(kind, base)).__iter__(item)
-        elif any(base is Fraction for base in bases_of(kind)):
-            pending += item.numerator, item.denominator
-    return None
-
-
-def decides(kind: type) -> bool:
-    methods = {
-        name: members_of(base)[name]
-        for base in reversed(bases_of(kind))
-        for name in DECIDERS
-        if name in members_of(base)
-    }
-    return id(kind) in OPAQUE or not all(
-        type(method) is WrapperDescriptorType
-        or id(method) in TRUSTED
-        or (type(method) is FunctionType and method.__builtins__ is tests_builtins)  # type: ignore[attr-defined]
-        for method in methods.values()
-    )
 
 
 def run_class(tests: Any) -> None:
     """Run a class of tests, in the style of unittest or of pytest, up to the first failure."""
     unit = issubclass(tests, TestCase)
-    if getattr(tests, "__unittest_skip__", False):
+    is_mixin = not unit and any(issubclass(heir, TestCase) for heir in tests.__subclasses__())
+    if is_mixin or getattr(tests, "__unittest_skip__", False):
         return
-    if unit:
-        tests.setUpClass()
+    getattr(tests, "setUpClass" if unit else "setup_class", lambda: None)()
     for name in dir(tests):
         method = getattr(tests, name) if name.startswith("test") else None
-        if callable(method) and not hasattr(method, "__unittest_skip__"):
+        if callable(method) and not any(hasattr(method, mark) for mark in NOT_TO_PASS):
             case = tests(name) if unit else tests()
-            for step in ("setUp", name, "tearDown") if unit else ("setup_method", name, "teardown_method"):
-                if hasattr(case, step):
-                    getattr(case, step)()
+            steps = ("setUp", "asyncSetUp", name, "tearDown") if unit else ("setup_method", name, "teardown_method")
+            for step in steps:
+                if hasattr(case, step) and type(result := getattr(case, step)()) is CoroutineType:
+                    import_module("asyncio").run(result)
 
 
 def keeper(packages: set[str]) -> Callable[[], None]:

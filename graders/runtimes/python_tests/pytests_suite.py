@@ -2,13 +2,14 @@
 
 import ast
 import builtins
+import re
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
 from types import CodeType
 from typing import Any, TypedDict
 
-from pytests_guard import COMPARE, PAIR, RETURNED, RUN_CLASS, TWO_SIDED_ASSERTS
+from pytests_guard import ASSERT_OPERATORS, CALLED, COMPARE, LEND, PAIR, RETURNED, RUN_CLASS
 
 TESTS_FILE = "<tests>"
 DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
@@ -40,25 +41,33 @@ def read_suite(expected: object) -> Suite:
         tree = ast.parse(source, TESTS_FILE)
         check_imports(tree)
         used, bound, imports = survey(tree)
-        calls = missing_calls(tree, used, entry_point)
-        if not calls and not any(can_fail(statement) for statement in tree.body):
+        calls = missing_calls(tree.body, used, entry_point)
+        if not calls and not can_fail(tree.body):
             raise Unusable("expected holds no test to run: give asserts, or a record with `test` and `entry_point`")
         guard(tree)
+        tree.body = [each for statement in tree.body for each in (statement, *lending(statement))]
         tree.body += ast.parse("\n" * (source.count("\n") + 1) + "\n".join(calls)).body
         code = compile(tree, TESTS_FILE, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError) as error:
         raise Unusable(f"the tests do not compile: {error}") from None
-    try:
-        helpers = compile(prompt, "<prompt>", "exec", dont_inherit=True)
-    except SyntaxError:  # it is prose, or stops in the middle of a statement
-        helpers = compile("", "<prompt>", "exec")
     # If the tests use nothing else of the code's, a function such as `sum` is the one under test.
-    needs = {entry_point} if entry_point else used - bound - BUILTINS - {"math"} or used - bound - {"math"}
-    imports |= used & {"math"}
+    needs = used - bound - BUILTINS - {"math"} or used - bound - {"math"}
+    if entry_point:  # which may be an expression, such as Solution().solve
+        needs = {re.split(r"\W", entry_point)[0]}
+    imports |= used & {"math"} | ({"asyncio"} if "async def" in source else set())  # which runs such tests
+    mocks = "patch" in source or any(re.search(rf"\b{name}\.\w+ *=[^=]", source) for name in imports if name)
     return {
-        "prompt": prompt, "entry_point": entry_point, "helpers": helpers, "code": code, "lines": source.split("\n"),
-        "needs": needs, "imports": imports & sys.stdlib_module_names, "mocks": "patch" in source,
+        "prompt": prompt, "entry_point": entry_point, "helpers": compile_prompt(prompt), "code": code, "lines": source.split("\n"),
+        "needs": needs, "imports": imports & sys.stdlib_module_names, "mocks": mocks,
     }  # fmt: skip
+
+
+def compile_prompt(prompt: str) -> CodeType:
+    """Compile a prompt, which may stop at a function's colon. Prose compiles to nothing."""
+    for source in prompt, prompt + "\n" + " " * 16 + "pass":
+        with suppress(SyntaxError, ValueError):
+            return compile(source, "<prompt>", "exec", dont_inherit=True)
+    return compile("", "<prompt>", "exec")
 
 
 def join(part: object) -> str:
@@ -108,37 +117,67 @@ def survey(tree: ast.Module) -> tuple[set[str], set[str], set[str]]:
     return used, bound, imports
 
 
-def missing_calls(tree: ast.Module, used: set[str], entry_point: str) -> list[str]:
+def missing_calls(statements: list[ast.stmt], used: set[str], entry_point: str) -> list[str]:
     """Return statements that run the tests which are defined but left for a test runner to find."""
     calls = []
-    for node in tree.body:
-        if isinstance(node, ast.ClassDef):
-            if node.name.startswith("Test") or node.bases and any(is_test(method) for method in node.body):
+    classes: set[str] = set()
+    for node in statements:
+        if isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'":
+            calls += missing_calls(node.body, used, entry_point)
+        elif isinstance(node, ast.ClassDef):
+            inherits = any(ast.unparse(base) in classes for base in node.bases)
+            if has_tests := inherits or any(map(is_test, node.body)):
+                classes.add(node.name)
+            if has_tests and (node.bases or node.name.startswith("Test")):
                 calls.append(f"{RUN_CLASS}({node.name})")
-        elif (
-            (is_test(node) or getattr(node, "name", "") == "check")
-            and isinstance(node, DEFINITIONS[:2])
-            and node.name not in used
-        ):
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and (is_test(node) or node.name == "check"):
             wanted = len(node.args.args) - len(node.args.defaults)
-            if wanted > bool(entry_point) or isinstance(node, ast.AsyncFunctionDef):
+            # With an argument that the tests give it themselves, it is a helper.
+            if wanted and node.name in used:
+                continue
+            if wanted > bool(entry_point):
                 raise Unusable(f"nothing calls {node.name} in the tests: call it, or give the record an `entry_point`")
-            calls.append(f"{node.name}({entry_point if wanted else ''})")
+            mark = ast.parse(f"{CALLED}.add({node.name!r})").body
+            node.body[:0] = [ast.increment_lineno(statement, node.lineno - 1) for statement in mark]
+            invocation = f"{node.name}({entry_point if wanted else ''})"
+            if isinstance(node, ast.AsyncFunctionDef):
+                invocation = f"__import__('asyncio').run({invocation})"
+            calls.append(f"if {node.name!r} not in {CALLED}: {invocation}")
     return calls
+
+
+def lending(statement: ast.stmt) -> list[ast.stmt]:
+    """Return what lets the code use a module or class that this binds, as it could if both were one file."""
+    names = []
+    if isinstance(statement, ast.ClassDef) and not any(map(is_test, statement.body)):
+        names = [statement.name]
+    elif isinstance(statement, ast.Import | ast.ImportFrom) and getattr(statement, "module", "") != "__future__":
+        names = [alias.asname or alias.name.partition(".")[0] for alias in statement.names]
+    arguments = [ast.copy_location(ast.Constant(name), statement) for name in names if name != "*"]
+    return [ast.copy_location(ast.Expr(call(statement, LEND, *arguments)), statement)] if arguments else []
 
 
 def is_test(node: ast.stmt) -> bool:
     return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name.startswith("test")
 
 
-def can_fail(statement: ast.stmt) -> bool:
-    """Report whether a statement checks anything. A bare comparison does not."""
-    if isinstance(statement, ast.Expr):
-        return isinstance(statement.value, ast.Call | ast.ListComp)
+def can_fail(statements: list[ast.stmt]) -> bool:
+    """Report whether statements check anything. A bare comparison or an assignment does not."""
     checks = ast.Assert | ast.Raise | ast.Call
-    return not isinstance(statement, (*DEFINITIONS, ast.Assign)) and any(
-        isinstance(n, checks) for n in ast.walk(statement)
-    )
+    asserting = {s.name for s in statements if isinstance(s, DEFINITIONS) and holds(s, ast.Assert)}
+    for statement in statements:
+        match statement:
+            case ast.Expr(ast.Call() | ast.ListComp()):
+                return True
+            case ast.Assign(value=ast.Call(ast.Name(name))) if name in asserting:
+                return True
+            case _ if not isinstance(statement, (*DEFINITIONS, ast.Assign, ast.Expr)) and holds(statement, checks):
+                return True
+    return False
+
+
+def holds(tree: ast.AST, kinds: Any) -> bool:
+    return any(isinstance(node, kinds) for node in ast.walk(tree))
 
 
 def guard(node: Any) -> Any:
@@ -158,8 +197,9 @@ def guard(node: Any) -> Any:
     name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
     if name == "main" and ast.unparse(node.func) in ("unittest.main", "pytest.main"):
         return ast.copy_location(ast.Constant(None), node)  # missing_calls does its work, and does not exit
-    if name in TWO_SIDED_ASSERTS and len(node.args) > 1:
-        node.args[:2] = [ast.copy_location(ast.Starred(call(node, PAIR, *node.args[:2]), ast.Load()), node)]
+    if name in ASSERT_OPERATORS and len(node.args) > 1 and ast.Starred not in map(type, node.args[:2]):
+        vetted = call(node, PAIR, ast.copy_location(ast.Constant(ASSERT_OPERATORS[name]), node), *node.args[:2])
+        node.args[:2] = [ast.copy_location(ast.Starred(vetted, ast.Load()), node)]
     elif name in ("abs", "fabs") and node.args and isinstance(getattr(node.args[0], "op", None), ast.Sub):
         node.args[0] = comparison(node, ["Sub"], node.args[0].left, node.args[0].right)  # type: ignore[attr-defined]
     return node if name in BUILTINS else call(node, RETURNED, node)
@@ -170,5 +210,5 @@ def comparison(at: ast.expr, operators: list[str], *operands: ast.expr) -> ast.e
     return call(at, COMPARE, *constants, *operands)
 
 
-def call(at: ast.expr, name: str, *arguments: ast.expr) -> ast.expr:
+def call(at: ast.expr | ast.stmt, name: str, *arguments: ast.expr) -> ast.expr:
     return ast.copy_location(ast.Call(ast.copy_location(ast.Name(name, ast.Load()), at), list(arguments), []), at)

@@ -13,7 +13,8 @@ from typing import Any
 
 from _lockdown import engage  # type: ignore[import-not-found]
 from pytests_answer import CODE_FILE, compile_answer
-from pytests_guard import guarded_builtins, keeper, last_compared
+from pytests_compare import last_compared
+from pytests_guard import guarded_builtins, keeper
 from pytests_suite import NOT_HERE, TESTS_FILE, Suite, Unusable, read_suite
 
 __builtins__ = vars(builtins).copy()  # type: ignore[assignment]
@@ -21,6 +22,9 @@ __builtins__ = vars(builtins).copy()  # type: ignore[assignment]
 # What solutions and tests commonly import is loaded once, not for each record.
 for common in "bisect", "copy", "dataclasses", "hashlib", "heapq", "random", "string", "unittest":
     import_module(common)
+
+# Solutions take it for infinity, and the sandbox's own is only 2**31 - 1.
+sys.maxsize = 2**63 - 1
 
 MODULES = sys.modules
 OWN_MODULES = [name for name in MODULES if name == __name__ or name.startswith("pytests_")]
@@ -53,10 +57,15 @@ def grade(output: object, expected: object) -> bool | dict[str, object]:
         if not suite["entry_point"]:  # the call may have changed a global that the tests read
             scope.update({name: defined[name] for name in suite["needs"] if name in defined})
 
-    scope["__builtins__"] = guarded_builtins(after_call)
+    def lend(*names: str) -> None:
+        for name in names:
+            defined.setdefault(name, scope[name])
+
+    scope["__builtins__"] = guarded_builtins(after_call, lend)
     try:
         exec(suite["helpers"], scope)
         engage(vars(builtins))
+        exec(suite["helpers"], defined)  # for an answer that stands alone
         exec(code, defined)
         restore()
         share(defined, scope, suite)
@@ -70,13 +79,13 @@ def grade(output: object, expected: object) -> bool | dict[str, object]:
 
 def share(defined: dict[str, Any], scope: dict[str, Any], suite: Suite) -> None:
     """Give the tests what the code defined, but for the prompt's helpers and the builtins."""
-    for name in defined.keys() - scope.keys():
-        if type(name) is str and (name in suite["needs"] or name not in scope["__builtins__"]):
-            scope[name] = defined[name]
-    if entry_point := suite["entry_point"]:
-        scope.pop(entry_point, None)  # the prompt's empty version
-        if entry_point in defined:
-            scope[entry_point] = defined[entry_point]
+    for name, value in list(defined.items()):
+        if type(name) is not str:
+            continue
+        # A class in the prompt must be the same one on both sides, for isinstance, == and except.
+        is_prompts_class = isinstance(scope.get(name), type) and scope[name].__module__ == "__main__"
+        if name in suite["needs"] or is_prompts_class or name not in scope and name not in scope["__builtins__"]:
+            scope[name] = value
 
 
 def explain(error: BaseException, test_lines: list[str]) -> str:
