@@ -72,7 +72,7 @@ func TestScriptResults(t *testing.T) {
 			{`__import__("yaml")`, `^error .*include = `},
 			{`__import__("zlib").crc32(b"") + __import__("decimal").Decimal("0.5")`, `^ok 0.5 `},
 			{`len(os.environ)`, `^ok 0 `},
-			{`open("/etc/passwd")`, `^error .*FileNotFoundError`},
+			{`open("/etc/passwd")`, `^error .*FileNotFoundError.*lists in .include`},
 			{`open("new", "w")`, `^error .*Error`},
 			{`sum(1 for _ in iter(int, 1))`, `^fuel `},
 			{`re.match("(a+)+$", "a" * 50 + "!")`, `^fuel `},
@@ -94,6 +94,10 @@ func TestScriptResults(t *testing.T) {
 			{`Promise.reject(new Error("no"))`, `^error .*Error: no`},
 			{`new Promise(() => {})`, `^error .*nothing can settle`},
 			{`new TextDecoder().decode(new TextEncoder().encode("é%😀")) === "é%😀"`, `^ok 1 `},
+			{`[btoa(""), btoa("a"), btoa("ab"), btoa("ab\xff\n")].join() === ",YQ==,YWI=,YWL/Cg=="`, `^ok 1 `},
+			{`[atob("YQ=="), atob("YW I"), atob("YWL/Cg==")].join() === "a,ab,ab\xff\n"`, `^ok 1 `},
+			{`atob("a")`, `^error .*base 64`},
+			{`a = {m: new Map([[1, [new Date(5)]]])}, a.a = a, b = structuredClone(a), b !== a && b.a === b && b.m !== a.m && +b.m.get(1)[0] === 5`, `^ok 1 `},
 			{`null.x`, `^error 0 \[\] grade.js:4: TypeError`},
 			{`process.env`, `^error .*ReferenceError`},
 			{`for (;;);`, `^fuel `},
@@ -152,6 +156,9 @@ func TestScriptParameters(t *testing.T) {
 		{"a.py", "def grade(input, *, options, expected): return input + options['k'] == expected['n']", `{"k": 1}`, "expected input", `^ok 1`},
 		{"a.py", "def grade(**all): return sorted(all) == ['expected', 'options', 'output']", "", "expected", `^ok 1`},
 		{"a.py", "async def grade(output): return 0.5", "", "", `^ok 0.5`},
+		{"a.py", "import asyncio as a\nasync def grade(output): return sum(await a.gather(a.sleep(9, 0.25), a.to_thread(float, '0.5')))", "", "", `^ok 0.75`},
+		{"a.py", "import asyncio as a\ndef grade(output): return a.run(a.wait_for(a.sleep(9), 1))", "", "", `^error .*TimeoutError`},
+		{"a.py", "import asyncio as a\nasync def grade(output): await a.Event().wait()", "", "", `^error .*nothing can wake`},
 		{"a.py", "import functools\n@functools.cache\ndef grade(output): return 1", "", "", `^ok 1`},
 		{"a.py", "def grade(sample, item): return sample['output_text'] == 'o' and item['n'] == 2**53 + 1", "", "expected", `^ok 1`},
 		{"json.py", "import json\ndef grade(output): return json.loads('1')", "", "", `^ok 1`},
@@ -162,6 +169,8 @@ func TestScriptParameters(t *testing.T) {
 		{"a.py", "\ndef grade(:", "", "", `a.py:2: SyntaxError`},
 		{"a.py", "import numpy as np", "", "", `a.py:1: .*numpy is compiled to native code`},
 		{"a.js", "export default ({ output }) => output === 'o'", "", "", `^ok 1`},
+		{"a.js", "export default ({ output = '}', options: { k = [1, 2] } = {} }) => ({ f: { arguments: k } }).f.arguments", `{"k": 1}`, "", `^ok 1`},
+		{"a.js", "export default ({ output, ...rest }) => rest.input > 0", "", "expected input", `^ok 1`},
 		{"a.js", "module.exports = (all) => all.input > all.options.k", `{"k": 1}`, "expected input", `^ok 1`},
 		{"a.ts", "const n: number = await 0.5\nexport async function grade({ expected }: any) { return expected.n && n }", "", "expected", `^ok 0.5`},
 		{"a.js", "export default (output, expected) => 1", "", "", `takes one object`},
@@ -195,6 +204,8 @@ func TestScriptWithoutExpectedIsAbsent(t *testing.T) {
 	for file, source := range map[string]string{
 		"a.py": "def grade(output, expected): return output == expected",
 		"a.js": "export default ({ output, expected }) => output === expected",
+		"b.js": "export default ({ output, expected, options = {} }) => output === expected",
+		"c.js": "export default ({ output, expected }) => output.arguments === expected",
 	} {
 		_, worker := start(t, script(t, file, source))
 		wantMatch(t, file, summary(gradeInput(t, worker, graders.Input{Output: canon.String("o")})), `^absent .*no expected`)

@@ -151,6 +151,9 @@ step link_python compile_python.done "$here"/{build.sh,abi.h} "$here"/python/*.[
 step pack_python_library compile_python.done "$here"/python/*.py
 step link_quickjs compile_quickjs.done "$here"/{build.sh,abi.h} "$here"/javascript/*.{c,js}
 
+# gradebox refuses runtimes whose shims are not those of its own source.
+cat "$here"/abi.h "$here"/javascript/*.{c,js} "$here"/python/*.{c,h,py} | sha256sum | cut -d' ' -f1 >built/SHIMS
+
 # Each file is renamed into place, so that a running gradebox never reads half of one.
 cd built
 find . -type f | while read -r file; do

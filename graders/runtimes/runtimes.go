@@ -32,7 +32,7 @@ const (
 
 var languageNames = map[string]string{python: "Python", javascript: "JavaScript"}
 
-// ErrNotBuilt is wrapped by the error for a script whose interpreter is not there.
+// ErrNotBuilt is wrapped by the error for a script whose interpreter is not there, or is stale.
 var ErrNotBuilt = errors.New("run `just runtimes` in a checkout of gradebox")
 
 // embedded holds the runtimes in a build with the tag "runtimes".
@@ -81,6 +81,9 @@ func readRuntime(language string) (*Script, error) {
 	module := files[interpreterFile]
 	if errors.Is(err, fs.ErrNotExist) || err == nil && module == nil {
 		return nil, fmt.Errorf("this build has no %s runtime, and there is none in %s: %w", languageNames[language], Dir(), ErrNotBuilt)
+	}
+	if stamp, _ := fs.ReadFile(store(), stampFile); string(stamp) != shimsStamp() {
+		return nil, fmt.Errorf("the %s runtime was built for another version of gradebox: %w", languageNames[language], ErrNotBuilt)
 	}
 	delete(files, interpreterFile)
 	return &Script{Module: module, Files: files}, err

@@ -2,6 +2,7 @@ package runtimes
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"maps"
 	"os"
@@ -17,6 +18,7 @@ func folder(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()
 	t.Setenv(dirVariable, filepath.Join(dir, "runtimes"))
 	files["runtimes/python/"+interpreterFile], files["runtimes/javascript/"+interpreterFile] = "", ""
+	files["runtimes/"+stampFile] = cmp.Or(files["runtimes/"+stampFile], shimsStamp())
 	for name, content := range files {
 		name = filepath.Join(dir, name)
 		err := os.MkdirAll(filepath.Dir(name), 0o700)
@@ -139,6 +141,13 @@ func TestJavaScriptBundleIsTheSameInAnyFolder(t *testing.T) {
 func TestNotBuilt(t *testing.T) {
 	t.Setenv(dirVariable, t.TempDir())
 	if _, err := Load(Spec{Use: PythonTests}); Built() || !errors.Is(err, ErrNotBuilt) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestStaleRuntimesAreRefused(t *testing.T) {
+	folder(t, map[string]string{"runtimes/" + stampFile: "older\n"})
+	if _, err := Load(Spec{Use: PythonTests}); !errors.Is(err, ErrNotBuilt) || !strings.Contains(err.Error(), "another version") {
 		t.Errorf("got %v", err)
 	}
 }

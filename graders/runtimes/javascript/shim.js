@@ -63,17 +63,36 @@ export async function load(entry, options, print) {
 }
 
 /**
- * Tells how a grader uses a field, from the pattern in its parameter. Where that is
- * more than a list of names and simple defaults, it may use any.
+ * Tells how a grader uses a field, from the pattern in its parameter. One that has
+ * no pattern, or takes the rest, may use any.
  * @param {Function} call
  * @param {string} field
  */
 function use(call, field) {
   const source = String(call);
-  const names = /^[\w\s$]*\(\s*\{([\w\s$,:=]*)\}\s*\)/.exec(source)?.[1].split(",");
-  if (!names || source.includes("arguments")) return "optional";
-  const name = names.find((name) => name.split(/[:=]/)[0].trim() === field);
-  return !name ? "unused" : name.includes("=") ? "optional" : "required";
+  const properties = outline(source)?.split(",");
+  const property = properties?.find((text) => text.split(/[:=]/)[0].trim() === field);
+  if (property) return property.includes("=") ? "optional" : "required";
+  const takesRest = !properties || properties.some((text) => !/^\s*([\w$]+\s*([:=]|$)|$)/.test(text));
+  return takesRest || /(?<![.\w"'])arguments\s*[[.),]/.test(source) ? "optional" : "unused";
+}
+
+/**
+ * Returns the inside of a function's object pattern, less its strings and all that is in brackets.
+ * @param {string} source
+ */
+function outline(source) {
+  const start = /^[\w\s$]*\(\s*\{/.exec(source)?.[0].length;
+  if (!start) return undefined;
+  let [text, depth] = ["", 0];
+  for (const [token] of source.slice(start).matchAll(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^]/g)) {
+    if (token === "/" || token === "`") break; // a regular expression or a template could hide a bracket
+    if ("([{".includes(token)) depth++;
+    if (depth === 0 && token === "}") return text;
+    text += depth === 0 && token.length === 1 ? token : "#";
+    if (")]}".includes(token)) depth--;
+  }
+  return undefined;
 }
 
 /**

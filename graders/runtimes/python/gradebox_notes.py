@@ -33,6 +33,8 @@ def describe(error: BaseException) -> str:
     note = f"{type(error).__name__}: {message}".removesuffix(": ")
     if isinstance(error, ImportError):
         note += advice(error, packages)
+    if isinstance(error, FileNotFoundError):
+        note += ". A script can read only the files and folders that its grader lists in `include`"
     if not places:
         return note
     innermost, *callers = dict.fromkeys(reversed(places))

@@ -98,7 +98,9 @@ def answerer(call: Call, required: list[str], read: Callable[[Any], Outcome]) ->
 
 
 def finish(coroutine: CoroutineType[Any, Any, Any]) -> Any:
-    """Run an async function. There is no event loop, and nothing to wait for."""
+    """Run an async function, on an event loop only if the script could use one."""
+    if asyncio := sys.modules.get("asyncio"):
+        return asyncio.run(coroutine)
     try:
         while True:
             coroutine.send(None)

@@ -20,6 +20,7 @@ def main(cpython: Path, target: Path) -> None:
     sources = {path.relative_to(library): path for path in library.rglob("*.py")}
     for path in [*cpython.glob("build/*/_sysconfigdata*.py"), *Path(__file__).parent.glob("gradebox_*.py")]:
         sources[Path(path.name)] = path
+    sources[Path("asyncio/unix_events.py")] = Path(__file__).with_name("asyncio_unix_events.py")
     with zipfile.ZipFile(target, "w") as archive:
         for name, path in sorted(sources.items()):
             if name.parts[0] not in LEFT_OUT:
