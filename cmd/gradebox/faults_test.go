@@ -232,23 +232,20 @@ func TestFaultKillsLoseNoAcknowledgedRow(t *testing.T) {
 	for kills < 200 {
 		s.write("b.jsonl", s.outputs(min(30*(bytes.Count(before, []byte(`"kind":"promote"`))+1), s.cases)))
 		args := [][]string{{"run"}, {"run"}, {"promote", "--reason", "better", "b"}, {"seal", "--reason", "again"}}[random.IntN(4)]
-		// The rows are written near the end, so most kills are aimed there.
-		life := took/3 + time.Duration(random.Int64N(int64(took)))
+		// Rows are written near the end, so the kills are steered to fall about there.
+		life := took/2 + time.Duration(random.Int64N(int64(took)))
 		switch code, output := s.run(life, append([]string{"gradebox", args[0], "c.toml"}, args[1:]...)...); {
 		case code < 0:
-			kills++
+			kills, took = kills+1, took*21/20
 		case code == 0 || code == 1 && args[0] == "run":
 			acknowledged[args[0]]++
-			if before = s.read(".gradebox/ledger.jsonl"); random.IntN(2) == 0 {
-				took = took * 19 / 20 // so that the loop ends on a machine that has sped up
-			}
+			before, took = s.read(".gradebox/ledger.jsonl"), took*9/10
 		case code != 1:
 			t.Fatalf("%v: exit %d\n%s", args, code, output)
 		}
 		if !bytes.HasPrefix(s.read(".gradebox/ledger.jsonl"), before) {
 			t.Fatal("an acknowledged row is gone")
 		}
-		took = took * 51 / 50
 	}
 	s.must("audit", "c.toml")
 	for kind, count := range acknowledged {
