@@ -48,8 +48,12 @@ func (a *analysis) conclude(report *Report) {
 func (a *analysis) headline(arm *ArmReport) string {
 	var claims, names []string
 	for _, m := range a.gated {
-		if arm.Gates[m.Name].Verdict == arm.Verdict {
-			claims, names = append(claims, claim(m.rule())+" on "+m.Name), append(names, m.Name)
+		decision, claimed := arm.Gates[m.Name], claim(m.rule())+" on "+m.Name
+		if decision.Identical {
+			claimed = "identical to the baseline on " + m.Name + " in these cases, with no error guarantee"
+		}
+		if decision.Verdict == arm.Verdict {
+			claims, names = append(claims, claimed), append(names, m.Name)
 		}
 	}
 	switch arm.Verdict {

@@ -62,12 +62,9 @@ func (m *metric) rule() (rule statsgate.Rule) {
 // decide judges one arm on a gated metric, given the estimate that its rule is about.
 func (a *analysis) decide(m *metric, arm int, e statsgate.Estimate) (Decision, error) {
 	j := judgement{analysis: a, metric: m, arm: arm, rule: m.rule(), estimate: e}
-	identical := false
-	if j.rule.Paired && a.results.Evidence != nil && m.sameScores(arm, a.deciding) {
-		var err error
-		if identical, err = a.results.Evidence.Identical(arm, m.grader); err != nil {
-			return Decision{}, err
-		}
+	identical, err := j.identical()
+	if err != nil {
+		return Decision{}, err
 	}
 	j.verdict, j.ground = j.rule.Judge(e, identical)
 	d := Decision{
@@ -83,6 +80,24 @@ func (a *analysis) decide(m *metric, arm int, e statsgate.Estimate) (Decision, e
 		d.MoreUnits, d.Reason = j.moreUnits(), j.reason()
 	}
 	return d, nil
+}
+
+// identical reports whether the gate compares two arms whose scores and outputs are all the same.
+// A recorded score is no output, and equal ones come by chance, so the outputs that the other
+// graders saw must be the same too.
+func (j *judgement) identical() (bool, error) {
+	m, r := j.metric, j.results
+	if !j.rule.Paired || r.Evidence == nil || !m.sameScores(j.arm, j.deciding) {
+		return false, nil
+	}
+	for i, g := range r.Graders {
+		if i == m.grader || m.Recorded && !g.Recorded {
+			if same, err := r.Evidence.Identical(j.arm, i); !same || err != nil {
+				return false, err
+			}
+		}
+	}
+	return true, nil
 }
 
 // sameScores reports whether every row of the arm and the baseline is ok, and their scores equal.

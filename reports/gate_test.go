@@ -74,6 +74,28 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+// sameFor is Evidence that says for each grader whether the outputs that it saw are identical.
+type sameFor []bool
+
+func (s sameFor) Identical(_, grader int) (bool, error) { return s[grader], nil }
+func (sameFor) Texts(int, int, int, int) (Texts, error) { return Texts{}, nil }
+
+func TestEqualRecordedScoresOfOtherOutputsAreNotIdentical(t *testing.T) {
+	r := gated(scored(5, runs(5, 1), runs(5, 1)), Gate{Margin: new(0.02)})
+	r.Graders = append(r.Graders, Grader{Name: "other"})
+	for i, arm := range r.Arms {
+		r.Arms[i].Columns = append(arm.Columns, arm.Columns[0])
+	}
+	r.Graders[0].Recorded, r.Evidence = true, sameFor{true, false}
+	wantDecision(t, r, "m", statsgate.Indeterminate, "cannot tell")
+
+	r.Graders[1].Recorded = true // such as latency, which differs even for the same outputs
+	report := wantDecision(t, r, "m", statsgate.Nominated, "no error guarantee")
+	if want := "b is identical to the baseline on m in these cases, with no error guarantee."; report.Reason != want {
+		t.Errorf("the run's reason is %q, want %q", report.Reason, want)
+	}
+}
+
 func TestALargeClusterCannotHideAmongSmallOnes(t *testing.T) {
 	for _, lower := range []bool{false, true} {
 		r := gated(scored(1100, runs(100, 0, 1000, 1), runs(100, 1, 1000, 0)), Gate{MinEffect: new(0.0)})

@@ -65,7 +65,7 @@ func (r *RowReader) parse(text []byte) bool {
 	l.Arm = r.after(`,"arm":`).name()
 	l.Repeat = int(r.after(`,"repeat":`).integer())
 	l.Grader = r.after(`,"grader":`).name()
-	status, known := ParseStatus(string(r.after(`,"status":`).text()))
+	status, known := parseStatus(string(r.after(`,"status":`).text()))
 	l.Status = status
 	if r.after(`,"score":`).skip("null") {
 		r.require(status != OK)

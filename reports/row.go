@@ -21,8 +21,8 @@ var statusNames = [...]string{"pending", "ok", "error", "fuel", "memory", "timeo
 // String returns the status as results.jsonl spells it.
 func (s Status) String() string { return statusNames[s] }
 
-// ParseStatus is the inverse of String. It does not accept "pending".
-func ParseStatus(name string) (Status, bool) {
+// parseStatus is the inverse of String. It does not accept "pending".
+func parseStatus(name string) (Status, bool) {
 	i := slices.Index(statusNames[:], name)
 	return Status(max(i, 0)), i > 0
 }
