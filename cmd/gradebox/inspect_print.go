@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradebox/gradebox/internal/bundle"
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 // printInspection prints what was checked. The fault itself goes to standard error.
@@ -22,7 +23,7 @@ func printInspection(c *cli.Context, in *bundle.Inspection, fault error) error {
 	}
 	var b strings.Builder
 	line := func(format string, args ...any) {
-		b.WriteString(strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(printable(fmt.Sprintf(format, args...))) + "\n")
+		b.WriteString(strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(prose.Printable(fmt.Sprintf(format, args...))) + "\n")
 	}
 	line("Bundle %s", in.ID)
 	for step := bundle.Step(1); step <= bundle.StepClaims; step++ {
@@ -94,19 +95,6 @@ func printInspectionJSON(c *cli.Context, in *bundle.Inspection, fault error) err
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(c.App.Writer, printableJSON(string(text)))
+	_, err = fmt.Fprintln(c.App.Writer, prose.PrintableJSON(string(text)))
 	return err
-}
-
-// printableJSON escapes the control characters that JSON allows in a string.
-func printableJSON(text string) string {
-	var safe strings.Builder
-	for _, char := range text {
-		if char > '~' && printable(string(char)) != string(char) {
-			fmt.Fprintf(&safe, `\u%04x`, char)
-		} else {
-			safe.WriteRune(char)
-		}
-	}
-	return safe.String()
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gradebox/gradebox/internal/bundle"
 	"github.com/gradebox/gradebox/internal/lineage"
 	"github.com/gradebox/gradebox/internal/record"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/runner"
 	"github.com/gradebox/gradebox/runner/campaign"
 )
@@ -93,7 +94,7 @@ func printPacked(c *cli.Context, packed *bundle.Packed) error {
 		})
 	}
 	_, err := fmt.Fprintf(c.App.Writer, "Packed %s (%d bytes)\n  id           %s\n  fingerprint  %s\n  verdict      %s\n  masked       %d of the outputs and notes\n  withheld     %d of the cases\n",
-		printable(c.String("out")), packed.Size, packed.ID, packed.Report.Fingerprint, cmp.Or(packed.Report.Verdict, "none"), packed.Masked, packed.Withheld)
+		prose.Printable(c.String("out")), packed.Size, packed.ID, packed.Report.Fingerprint, cmp.Or(packed.Report.Verdict, "none"), packed.Masked, packed.Withheld)
 	return err
 }
 
@@ -114,7 +115,7 @@ func loadSigner(c *cli.Context, path string) (*bundlefmt.Signer, error) {
 	}
 	if stdin, ok := c.App.Reader.(*os.File); ok && term.IsTerminal(int(stdin.Fd())) {
 		sources.Passphrase = func() ([]byte, error) {
-			fmt.Fprintf(c.App.ErrWriter, "Passphrase for %s: ", printable(path))
+			fmt.Fprintf(c.App.ErrWriter, "Passphrase for %s: ", prose.Printable(path))
 			defer fmt.Fprintln(c.App.ErrWriter)
 			return term.ReadPassword(int(stdin.Fd()))
 		}

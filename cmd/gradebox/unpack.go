@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradebox/gradebox/internal/bundle"
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 func init() {
@@ -41,7 +42,7 @@ Exit codes:
 			if err := cmp.Or(bundleError(err), printInspection(c, in, err)); err != nil || c.Bool("json") {
 				return err
 			}
-			_, err = fmt.Fprintln(c.App.Writer, "Unpacked into", printable(c.String("out")))
+			_, err = fmt.Fprintln(c.App.Writer, "Unpacked into", prose.Printable(c.String("out")))
 			return err
 		},
 	})

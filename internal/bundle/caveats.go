@@ -9,6 +9,7 @@ import (
 
 	"github.com/gradebox/gradebox/bundlefmt"
 	"github.com/gradebox/gradebox/graders/canon"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/runner"
 	"github.com/gradebox/gradebox/statsgate"
 )
@@ -23,13 +24,6 @@ func (in *inspector) caveat(code, format string, args ...any) {
 	if c := (Caveat{code, fmt.Sprintf(format, args...)}); !slices.Contains(in.Caveats, c) {
 		in.Caveats = append(in.Caveats, c)
 	}
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // settingCaveats lists the graders and gates, and the caveats that need no grading.
@@ -68,12 +62,12 @@ func (in *inspector) settingCaveats() {
 		in.caveat("duplicate_cases", "%d of the %d cases here duplicate another in all that is graded, in every arm; copies would narrow the intervals", n, results.Cases.Count)
 	}
 	if in.Withheld > 0 {
-		in.caveat("withheld_cases", "the deciding scores, of %s, were withheld from regrading and could be invented", count(in.Withheld, "val case"))
+		in.caveat("withheld_cases", "the deciding scores, of %s, were withheld from regrading and could be invented", prose.CountOf(in.Withheld, "val case"))
 	} else if c.Cases[0].Fields["split"] != "" && results.Cases.Val == nil {
 		in.caveat("train_only", "every case is marked train, so the verdict rests on no holdout")
 	}
 	if n := len(slices.DeleteFunc(slices.Clone(in.Manifest.Members), func(m bundlefmt.Member) bool { return !isPinnedOnly(m.Path) })); n > 0 {
-		in.caveat("attachments", "attachments and lineage (%s) are pinned by hash, but what they say is not checked", count(n, "file"))
+		in.caveat("attachments", "attachments and lineage (%s) are pinned by hash, but what they say is not checked", prose.CountOf(n, "file"))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/gradebox/gradebox/reports"
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 // checkLeaks makes step 6.
@@ -14,7 +15,7 @@ func (in *inspector) checkLeaks(context.Context) error {
 		return refuse("%s:%d holds %s; tell the sender to revoke it", found.member, found.Line, found.Kind)
 	}
 	if allowed := len(in.scanner.allowed); allowed > 0 {
-		in.caveat("allowed_credential", "the packer let through %s in the form of a credential", count(allowed, "string"))
+		in.caveat("allowed_credential", "the packer let through %s in the form of a credential", prose.CountOf(allowed, "string"))
 	}
 	if in.Withheld == 0 {
 		in.pass("no credential in a well-known format")

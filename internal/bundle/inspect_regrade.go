@@ -11,6 +11,7 @@ import (
 
 	"github.com/gradebox/gradebox/internal/bundle/secrets"
 	"github.com/gradebox/gradebox/reports"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/runner"
 )
 
@@ -38,7 +39,7 @@ func (in *inspector) regrade(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	in.pass("%s graded again in the sandbox, each with its claimed status and score", count(rows, "row"))
+	in.pass("%s graded again in the sandbox, each with its claimed status and score", prose.CountOf(rows, "row"))
 	return nil
 }
 
@@ -68,7 +69,7 @@ func (in *inspector) compareRows(claimed io.Reader, _ int64) error {
 	} else if masked == 0 {
 		return refuse("%s has the right rows, but not spelt as pack writes them", ResultsPath)
 	}
-	in.caveat("masked_notes", "%s has %s partly masked, so a run of this campaign gives another results_sha256", ResultsPath, count(masked, "note"))
+	in.caveat("masked_notes", "%s has %s partly masked, so a run of this campaign gives another results_sha256", ResultsPath, prose.CountOf(masked, "note"))
 	return nil
 }
 
@@ -120,9 +121,9 @@ func (in *inspector) checkClaims(context.Context) error {
 	case in.Withheld == 0:
 		in.pass("no score was withheld")
 	case in.AllowClaims:
-		in.pass("NOT CHECKED: the scores of %s are taken on trust", count(in.Withheld, "withheld case"))
+		in.pass("NOT CHECKED: the scores of %s are taken on trust", prose.CountOf(in.Withheld, "withheld case"))
 	default:
-		return fmt.Errorf("the verdict rests on %s, whose scores cannot be regraded; all else is sound, and --allow-claims accepts that", count(in.Withheld, "withheld case"))
+		return fmt.Errorf("the verdict rests on %s, whose scores cannot be regraded; all else is sound, and --allow-claims accepts that", prose.CountOf(in.Withheld, "withheld case"))
 	}
 	return nil
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/gradebox/gradebox/bundlefmt"
 	"github.com/gradebox/gradebox/runner/campaign"
+	"github.com/gradebox/gradebox/statsgate"
 )
 
 var (
@@ -209,6 +210,36 @@ func TestVectors(t *testing.T) {
 	}
 }
 
+// everyVerdict adds arms and gates, so that a stored bundle holds many of the frozen reasons.
+const everyVerdict = `
+[[arm]]
+name = "wrong"
+path = "records.jsonl"
+fields = { output = "sum" }
+
+[[arm]]
+name = "partial"
+path = "records.jsonl"
+where = { size = "large" }
+fields = { output = "new" }
+
+[[grader]]
+name = "floor"
+use = "equals.wasm"
+
+[[grader]]
+name = "harmless"
+use = "equals.wasm"
+
+[gate.floor]
+at_least = 0.9
+half_width = 0.1
+
+[gate.harmless]
+margin = 0.1
+method = "fixed"
+`
+
 func writeVectors(t *testing.T, vectors []vector) {
 	for _, stale := range must(filepath.Glob(filepath.Join(vectorDir, "exit*"))) {
 		check(os.Remove(stale))
@@ -222,16 +253,25 @@ func writeVectors(t *testing.T, vectors []vector) {
 	if !*refreeze {
 		return
 	}
-	for name, folder := range map[string]files{"format1.tar.zst": source(), "format1.tgz": source(), "format1-withheld.tar.zst": source().withheld()} {
+	for name, folder := range map[string]files{
+		"format1.tar.zst": source(), "format1.tgz": source(), "format1-withheld.tar.zst": source().withheld(),
+		"format1-wording.tar.zst": source().edit(CampaignPath, `\z`, everyVerdict),
+	} {
 		must(Pack(t.Context(), must(campaign.Load(folder.writeTo(t.TempDir()))), filepath.Join(vectorDir, name), PackOptions{Signer: signer}))
 	}
 }
 
 // TestFormat1 must pass in every release, on the stored files as they are.
 func TestFormat1(t *testing.T) {
-	for name, verdict := range map[string]string{"format1.tar.zst": "nominated", "format1.tgz": "nominated", "format1-withheld.tar.zst": ""} {
-		in, err := inspectBytes(t, must(os.ReadFile(filepath.Join(vectorDir, name))), InspectOptions{AllowClaims: verdict == ""})
-		if err != nil || string(in.Verdict()) != verdict || in.Claim != "nominated" {
+	for name, claim := range map[string]statsgate.Verdict{
+		"format1.tar.zst": "nominated", "format1.tgz": "nominated", "format1-withheld.tar.zst": "nominated", "format1-wording.tar.zst": "inconclusive",
+	} {
+		withheld, verdict := strings.Contains(name, "withheld"), claim
+		if withheld {
+			verdict = ""
+		}
+		in, err := inspectBytes(t, must(os.ReadFile(filepath.Join(vectorDir, name))), InspectOptions{AllowClaims: withheld})
+		if err != nil || in.Verdict() != verdict || in.Claim != claim {
 			t.Errorf("%s: verdict %q, claim %q, error %v", name, in.Verdict(), in.Claim, err)
 		}
 	}
