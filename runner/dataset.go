@@ -31,6 +31,8 @@ type Options struct {
 	// Unread says which arms to leave out, for a look at the cases or the
 	// fingerprint before those arms exist. They have no digest and no rows.
 	Unread func(arm int) bool
+	// KeepInput reads each case's input even if no grader or program takes it.
+	KeepInput bool
 	// Stdin is what the path "-" reads.
 	Stdin io.Reader
 	// Progress is told how many rows have been graded, and of how many.
@@ -84,10 +86,11 @@ func open(ctx context.Context, c *campaign.Campaign, options Options, steps ...f
 		return nil, err
 	}
 	d := &Dataset{
-		Campaign: c,
-		options:  options.withDefaults(),
-		cases:    &caseTable{values: spool.New(caseMemory)},
-		records:  spool.New(recordMemory),
+		Campaign:   c,
+		options:    options.withDefaults(),
+		cases:      &caseTable{values: spool.New(caseMemory)},
+		records:    spool.New(recordMemory),
+		needsInput: options.KeepInput,
 	}
 	defer func() {
 		if err != nil {

@@ -21,11 +21,8 @@ func EachInput(ctx context.Context, c *campaign.Campaign, options Options, visit
 			bare.Fields[name] = path
 		}
 	}
-	wantInput := func(d *Dataset, _ context.Context) error {
-		d.needsInput = true
-		return nil
-	}
-	d, err := open(ctx, &bare, options, wantInput, (*Dataset).join)
+	options.KeepInput = true
+	d, err := open(ctx, &bare, options, (*Dataset).join)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ type request struct {
 	at      campaign.Key
 	source  campaign.Source
 	spec    source.Spec
-	stored  bool          // the incumbent, whose ids may once have been positions
+	stored  bool          // a stored table, whose ids may once have been positions
 	repeat  int           // where the repeat is among the fields, or 0
 	columns []*caseColumn // for each field, the column that it fills, if any
 	outputs []int         // where each of the dataset's armFields is
@@ -127,7 +127,7 @@ func (j *join) casesRequest(i int) *request {
 func (j *join) armRequest(i int) *request {
 	arm := j.Campaign.Arms[i]
 	r := j.newRequest(campaign.Key{"arm", i}, arm.Source)
-	r.stored = arm.Incumbent
+	r.stored = arm.Stored
 	if j.path(arm.Source, "repeat") != "#" {
 		r.repeat = j.ask(r, "repeat", nil)
 		r.spec.Fields[r.repeat].IfNamed = arm.Repeats <= 1
@@ -137,7 +137,7 @@ func (j *join) armRequest(i int) *request {
 	}
 	for _, column := range j.cases.columns {
 		// What [[cases]] gives is not looked for in an arm, unless the arm names it too.
-		if !column.fromCases || arm.Fields[column.name] != "" {
+		if !column.fromCases && !arm.Stored || arm.Fields[column.name] != "" {
 			j.ask(r, column.name, column)
 		}
 	}

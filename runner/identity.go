@@ -225,10 +225,10 @@ func (d *Dataset) Measured() (map[string]string, error) {
 	return hashes, nil
 }
 
-// Deciding identifies the cases that decide, and an arm's outputs on them.
-func (d *Dataset) Deciding(arm int) (cases, outputs string) {
+// Deciding identifies the ids of the cases that decide, with an arm's outputs on them.
+func (d *Dataset) Deciding(arm int) string {
 	if d.cases.Val != nil {
-		return d.cases.halves.val, d.arms[arm].halves.val
+		return d.arms[arm].halves.val
 	}
-	return d.cases.halves.train, d.arms[arm].halves.train
+	return d.arms[arm].halves.train
 }

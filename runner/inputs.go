@@ -68,11 +68,13 @@ func (in *inputs) add(c *campaign.Campaign, at campaign.Key, from campaign.Sourc
 	return files, nil
 }
 
-// oneFile reports whether every source but the incumbent reads the same files.
+// oneFile reports whether every source but the stored tables reads the same files.
 func (in *inputs) oneFile(c *campaign.Campaign) bool {
-	arms := in.arms
-	if c.Arms[0].Incumbent && len(arms) > 1 {
-		arms = arms[1:]
+	arms := slices.Clone(in.arms)
+	for i := range arms {
+		if c.Arms[i].Stored {
+			arms[i] = nil
+		}
 	}
 	sources := slices.DeleteFunc(slices.Concat(in.cases, arms), func(files []string) bool { return files == nil })
 	return len(slices.CompactFunc(sources, slices.Equal)) <= 1

@@ -11,7 +11,7 @@ import (
 )
 
 func trialOf(outputs ...string) *Trial {
-	trial := &Trial{Cases: "cases", Baseline: Arm{Outputs: "base"}}
+	trial := &Trial{Baseline: Arm{Outputs: "base"}}
 	for _, o := range outputs {
 		trial.Candidates = append(trial.Candidates, Candidate{Arm: Arm{Outputs: o}})
 	}
@@ -68,7 +68,7 @@ func TestOnlyANewCandidateSpendsALook(t *testing.T) {
 	}{
 		{trialOf("a", "b"), 1, false}, {trialOf("b"), 0, false}, {trialOf("base"), 0, false},
 		{trialOf("a", "c"), 2, false}, {trialOf("d"), 3, true}, {trialOf("a"), 0, true},
-		{&Trial{Cases: "other", Baseline: Arm{Outputs: "base"}, Candidates: trialOf("a").Candidates}, 1, false},
+		{&Trial{Baseline: Arm{Outputs: "other"}, Candidates: trialOf("a").Candidates}, 1, false},
 	} {
 		add(t, dir, &Row{Kind: Ran, Trial: step.trial})
 		if step.trial.Look != step.look || step.trial.Overdrawn != step.overdrawn {
@@ -121,7 +121,7 @@ func TestACrashAtAnyByteKeepsAcknowledgedRows(t *testing.T) {
 			want++ // whole, though not acknowledged
 		}
 		add(t, dir, &Row{Kind: Ran, Trial: trialOf("next")})
-		if l, err := Replay(dir, nil); err != nil || l.Rows != want || l.Budget("cases", "base").Spent != want-1 {
+		if l, err := Replay(dir, nil); err != nil || l.Rows != want || l.Budget("base").Spent != want-1 {
 			t.Fatalf("cut at %d of %d: %+v, %v", size, len(after), l, err)
 		}
 	}

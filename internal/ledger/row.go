@@ -34,7 +34,6 @@ type Seal struct {
 	Measured    map[string]string `json:"measured"` // the fingerprint's parts
 	Globs       []string          `json:"globs,omitempty"`
 	Files       map[string]string `json:"files,omitempty"` // the hash of each file that they match
-	Cases       string            `json:"cases"`           // identifies the deciding cases
 	Looks       int               `json:"looks"`
 }
 
@@ -48,7 +47,7 @@ type Incumbent struct {
 type Arm struct {
 	Name    string `json:"name"`
 	Digest  string `json:"digest"`
-	Outputs string `json:"outputs"` // identifies those on the deciding cases
+	Outputs string `json:"outputs"` // identifies the deciding cases' ids, and its outputs on them
 }
 
 // A Table is an arm's records, kept beside the ledger.
@@ -61,7 +60,6 @@ type Table struct {
 // A Trial is some candidates judged against a baseline.
 type Trial struct {
 	Fingerprint string      `json:"fingerprint"`
-	Cases       string      `json:"cases"`
 	Baseline    Arm         `json:"baseline"`
 	Candidates  []Candidate `json:"candidates"`
 	// Look is which of the looks at this baseline on these cases it spent, or 0 for none.

@@ -8,7 +8,8 @@ type State struct {
 	Incumbent *Incumbent `json:"incumbent"`
 	// Former holds the digests of earlier incumbents.
 	Former []string `json:"former"`
-	// Budgets holds the looks spent on each baseline and set of cases.
+	// Budgets holds the looks spent on each baseline's outputs. Those change with the
+	// set of deciding cases, but not when the same cases are relabelled or regrouped.
 	Budgets map[string]*Budget `json:"budgets"`
 }
 
@@ -27,16 +28,16 @@ const keySize = 16
 // key shortens a hash to what tells it from others by more than chance.
 func key(hash string) string { return (hash + "0000000000000000")[:keySize] }
 
-// Budget returns the looks spent on a baseline's outputs on some cases.
-func (s *State) Budget(cases, outputs string) *Budget {
-	if budget := s.Budgets[key(cases)+key(outputs)]; budget != nil {
+// Budget returns the looks spent on a baseline's outputs.
+func (s *State) Budget(outputs string) *Budget {
+	if budget := s.Budgets[key(outputs)]; budget != nil {
 		return budget
 	}
 	return &Budget{}
 }
 
-// Has reports whether a candidate's outputs have been tried.
-func (b *Budget) Has(outputs string) bool {
+// has reports whether a candidate's outputs have been tried.
+func (b *Budget) has(outputs string) bool {
 	for rest := b.Tried; len(rest) >= keySize; rest = rest[keySize:] {
 		if rest[:keySize] == key(outputs) {
 			return true
@@ -48,11 +49,21 @@ func (b *Budget) Has(outputs string) bool {
 // Charge says in a trial whether it spends a look, which it does if it brings a new
 // candidate, and whether the budget is then overdrawn.
 func (s *State) Charge(trial *Trial) {
-	budget := s.Budget(trial.Cases, trial.Baseline.Outputs)
-	if slices.ContainsFunc(trial.Candidates, func(c Candidate) bool { return c.Outputs != trial.Baseline.Outputs && !budget.Has(c.Outputs) }) {
+	budget := s.Budget(trial.Baseline.Outputs)
+	if slices.ContainsFunc(trial.Candidates, func(c Candidate) bool { return c.Outputs != trial.Baseline.Outputs && !budget.has(c.Outputs) }) {
 		trial.Look = budget.Spent + 1
 	}
 	trial.Overdrawn = max(budget.Spent, trial.Look) > s.Seal.Looks
+}
+
+// TookPart reports whether some outputs were ever on either side of a look.
+func (s *State) TookPart(outputs string) bool {
+	for baseline, budget := range s.Budgets {
+		if baseline == key(outputs) || budget.has(outputs) {
+			return true
+		}
+	}
+	return false
 }
 
 // WasIncumbent reports whether an arm's digest is the incumbent's, or ever was.
@@ -77,8 +88,8 @@ func (s *State) apply(row *Row) {
 	if s.Budgets == nil {
 		s.Budgets = map[string]*Budget{}
 	}
-	budget := s.Budget(trial.Cases, trial.Baseline.Outputs)
-	s.Budgets[key(trial.Cases)+key(trial.Baseline.Outputs)] = budget
+	budget := s.Budget(trial.Baseline.Outputs)
+	s.Budgets[key(trial.Baseline.Outputs)] = budget
 	budget.Spent++
 	for _, candidate := range trial.Candidates {
 		budget.added = append(budget.added, key(candidate.Outputs)...)

@@ -56,11 +56,27 @@ func Graft(ctx context.Context, file string, c *campaign.Campaign, options Graft
 	g := &grafting{GraftOptions: options, campaign: c, file: file}
 	// What was withheld is graded here, if it can be, so no claim is relied on.
 	g.Quick, g.AllowClaims = false, true
-	folder, err := runner.TakeFolderFor(c, g.Out) // no earlier verdict outlives this one
-	if err != nil {
-		return nil, err
+	grafted, err := g.decide(ctx)
+	// The report of a decided bundle cannot be made again, so asking twice leaves it be.
+	if g.Run == nil && !errors.Is(err, errDecided) {
+		_ = g.clearOut() // a folder that cannot be taken holds someone else's verdict
 	}
-	_ = folder.Close()
+	return grafted, err
+}
+
+var errDecided = errors.New("a bundle gets one answer, so ask for a new one")
+
+// clearOut removes the reports in the output folder, so that no earlier verdict passes for this one.
+func (g *grafting) clearOut() error {
+	folder, err := runner.TakeFolderFor(g.campaign, g.Out)
+	if err != nil {
+		return err
+	}
+	return folder.Close()
+}
+
+func (g *grafting) decide(ctx context.Context) (*Grafted, error) {
+	c, file := g.campaign, g.file
 	l, err := replay(c, nil)
 	if errors.Is(err, ErrNotSealed) {
 		return &Grafted{Graft: ledger.Graft{Outcome: Pending, Check: "not sealed"}, Why: err}, nil
@@ -105,7 +121,7 @@ func (g *grafting) undecided(dir string) (*ledger.Ledger, error) {
 			return
 		}
 		if old.Outcome == Quarantined && old.File == g.File && old.Against == g.Against || row.Trial != nil && old.Bundle == g.Bundle && old.Arm == g.Graft.Arm {
-			decided = fmt.Errorf("%s was decided already, as %s, in row %d; a bundle gets one answer, so ask for a new one", g.file, old.Outcome, row.Number)
+			decided = fmt.Errorf("%s was decided already, as %s, in row %d; %w", g.file, old.Outcome, row.Number, errDecided)
 		}
 	})
 	return l, errors.Join(err, decided)
@@ -136,7 +152,10 @@ func (g *grafting) grade(ctx context.Context, in *bundle.Inspection, incumbent *
 		return g.setAside(ctx, Pending, "no outputs for the val cases",
 			fmt.Errorf("the bundle withholds the outputs of %q on %d val cases; ask for one packed with publish_val = true, or with a program arm", arm.Name, in.Withheld))
 	} else {
-		arm.Path = filepath.Join(in.Dir, arm.Path)
+		arm.Path, arm.Stored = filepath.Join(in.Dir, arm.Path), true
+	}
+	if err := g.clearOut(); err != nil {
+		return err
 	}
 	admitted := false
 	job := runner.Job{Options: g.Options, Out: g.Out, Fresh: true}

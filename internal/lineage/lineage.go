@@ -37,7 +37,7 @@ func Load(path string) (*campaign.Campaign, error) {
 		return nil, err
 	}
 	if l.Incumbent != nil {
-		c.Arms[0] = incumbentArm(c, c.Arms[0].Name, l.Incumbent)
+		c.Arms[0] = incumbentArm(c.Arms[0].Name, l.Incumbent)
 	}
 	return c, nil
 }
@@ -84,7 +84,7 @@ type Standing struct {
 }
 
 func standingOf(l *ledger.Ledger) Standing {
-	return Standing{l.Incumbent.Arm, l.Seal.Looks, l.Budget(l.Seal.Cases, l.Incumbent.Outputs).Spent}
+	return Standing{l.Incumbent.Arm, l.Seal.Looks, l.Budget(l.Incumbent.Outputs).Spent}
 }
 
 func (s Standing) String() string {

@@ -80,7 +80,7 @@ func why(trial *ledger.Trial, candidate ledger.Candidate) string {
 // same baseline and cases counts once, as it last ended.
 type Summary struct {
 	Promotions int
-	endings    map[[3]string]string
+	endings    map[[2]string]string
 }
 
 // An Ending is one way in which tries ended.
@@ -92,7 +92,7 @@ type Ending struct {
 // Add counts a row.
 func (s *Summary) Add(row *ledger.Row, _ []byte) {
 	if s.endings == nil {
-		s.endings = map[[3]string]string{}
+		s.endings = map[[2]string]string{}
 	}
 	switch {
 	case row.Kind == ledger.Promoted:
@@ -104,10 +104,10 @@ func (s *Summary) Add(row *ledger.Row, _ []byte) {
 			}
 		}
 		if row.Graft != nil {
-			delete(s.endings, [3]string{row.Graft.File}) // it was pending
+			delete(s.endings, [2]string{row.Graft.File}) // it was pending
 		}
 	case row.Graft != nil:
-		s.endings[[3]string{row.Graft.File}] = row.Graft.Outcome + ": " + row.Graft.Check
+		s.endings[[2]string{row.Graft.File}] = row.Graft.Outcome + ": " + row.Graft.Check
 	}
 }
 

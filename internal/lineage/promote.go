@@ -27,7 +27,7 @@ func Promote(ctx context.Context, c *campaign.Campaign, name, reason string, opt
 		return nil, Standing{}, errors.New("a promotion needs a reason; say why with --reason TEXT")
 	}
 	var latest *try
-	field := map[[3]string]int{} // how many candidates shared the look that first brought each
+	field := map[[2]string]int{} // how many candidates shared the look that first brought each
 	l, err := replay(c, func(row *ledger.Row, _ []byte) {
 		if row.Trial == nil || row.Kind == ledger.Promoted {
 			return
@@ -48,6 +48,7 @@ func Promote(ctx context.Context, c *campaign.Campaign, name, reason string, opt
 	if err != nil {
 		return nil, Standing{}, err
 	}
+	options.KeepInput = l.Incumbent.Table.Fields["input"] != "" // the next incumbent must hold it too
 	d, err := runner.Open(ctx, duel(c, l.Incumbent, arm), options)
 	if err != nil {
 		return nil, Standing{}, err
@@ -70,8 +71,8 @@ func Promote(ctx context.Context, c *campaign.Campaign, name, reason string, opt
 	return row, standing, err
 }
 
-func tryKey(trial *ledger.Trial, candidate ledger.Candidate) [3]string {
-	return [3]string{trial.Cases, trial.Baseline.Outputs, candidate.Outputs}
+func tryKey(trial *ledger.Trial, candidate ledger.Candidate) [2]string {
+	return [2]string{trial.Baseline.Outputs, candidate.Outputs}
 }
 
 // armToPromote finds the outputs of a try. One that was never booked is refused
@@ -90,20 +91,24 @@ func armToPromote(c *campaign.Campaign, name string, latest *try, l *ledger.Ledg
 		return campaign.Arm{}, err
 	}
 	if latest.graft != nil {
-		return storedArm(c, name, latest.graft.Table), nil
+		return storedArm(name, latest.graft.Table), nil
 	}
 	return c.Arms[own], nil
 }
 
 // checkStanding refuses a try that the ledger has moved on from.
 func checkStanding(t *try, l *ledger.Ledger) error {
+	again := "run it again"
+	if t.graft != nil {
+		again = "graft a new bundle of it"
+	}
 	switch standing := standingOf(l); {
 	case t.Digest == l.Incumbent.Digest:
 		return refusef("arm %q is the incumbent already", t.Name)
 	case t.trial.Baseline.Digest != l.Incumbent.Digest:
-		return refusef("the incumbent has moved since %q was tried, and is now %q; run it again with a baseline of incumbent = true", t.Name, l.Incumbent.Name)
+		return refusef("the incumbent has moved since %q was tried, and is now %q; %s against that, which a baseline of incumbent = true reads", t.Name, l.Incumbent.Name, again)
 	case t.trial.Fingerprint != l.Seal.Fingerprint:
-		return refusef("the campaign was sealed anew since %q was tried; run it again", t.Name)
+		return refusef("the campaign was sealed anew since %q was tried; %s", t.Name, again)
 	case standing.Spent > standing.Looks:
 		return refusef("the error budget is overdrawn: %d looks were spent on this incumbent and these cases, of %d; seal again with new cases, or with more [stats] looks", standing.Spent, standing.Looks)
 	}
@@ -138,6 +143,6 @@ func judge(ctx context.Context, d *runner.Dataset, l *ledger.Ledger, t *try, can
 		}
 		return nil, refusef("arm %q is %s, not nominated, as one of %d tried in its look:%s", t.Name, candidate.Verdict, candidates, &reasons)
 	}
-	trial := &ledger.Trial{Fingerprint: t.trial.Fingerprint, Cases: t.trial.Cases, Baseline: l.Incumbent.Arm, Candidates: []ledger.Candidate{candidate}}
+	trial := &ledger.Trial{Fingerprint: t.trial.Fingerprint, Baseline: l.Incumbent.Arm, Candidates: []ledger.Candidate{candidate}}
 	return &ledger.Row{Kind: ledger.Promoted, Trial: trial}, nil
 }

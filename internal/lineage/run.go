@@ -16,7 +16,7 @@ import (
 // before any grading, the run is booked before its report appears, and the job's
 // Note is told how many looks are left.
 func Run(ctx context.Context, c *campaign.Campaign, job runner.Job) (*runner.Outcome, error) {
-	if c.File == "" || c.Packed != nil {
+	if c.File == "" {
 		return runner.Run(ctx, c, job)
 	}
 	var standing string
@@ -58,7 +58,7 @@ func judgeTrial(l *ledger.Ledger, outcome *runner.Outcome, summarize func() erro
 	if err := checkSeal(outcome.Dataset, l); err != nil {
 		return nil, err
 	}
-	trial := &ledger.Trial{Fingerprint: l.Seal.Fingerprint, Cases: l.Seal.Cases, Baseline: armOf(outcome.Dataset, 0)}
+	trial := &ledger.Trial{Fingerprint: l.Seal.Fingerprint, Baseline: armOf(outcome.Dataset, 0)}
 	for i := 1; i < len(outcome.Rows.Arms); i++ {
 		trial.Candidates = append(trial.Candidates, ledger.Candidate{Arm: armOf(outcome.Dataset, i)})
 	}

@@ -2,9 +2,11 @@ package lineage
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gradebox/gradebox/internal/ledger"
@@ -12,11 +14,17 @@ import (
 	"github.com/gradebox/gradebox/runner/campaign"
 )
 
+const storeAfresh = "seal with the path of the incumbent's outputs in place of incumbent = true, then put that back"
+
 // Seal fixes what a campaign measures, and stores its baseline as the incumbent.
 // Sealing again needs a reason.
 func Seal(ctx context.Context, c *campaign.Campaign, reason string, options runner.Options) (*ledger.Row, Standing, error) {
+	// Without [[cases]], the stored incumbent is where programs and commands get their input.
+	options.KeepInput = len(c.Cases) == 0 && slices.ContainsFunc(c.Arms, func(arm campaign.Arm) bool { return arm.Program != "" || len(arm.Command) > 0 })
 	d, err := openBaseline(ctx, c, options)
-	if err != nil {
+	if err != nil && c.Arms[0].Stored {
+		return nil, Standing{}, fmt.Errorf("%w\nIf the cases or the graded fields have changed, %s", err, storeAfresh)
+	} else if err != nil {
 		return nil, Standing{}, err
 	}
 	defer d.Close()
@@ -46,8 +54,10 @@ func completeSeal(row *ledger.Row, d *runner.Dataset, l *ledger.Ledger) (err err
 		})
 	case row.Reason == "":
 		err = c.Errorf(nil, "this folder was sealed already, for %s; to seal again, say why with --reason TEXT", l.Seal.Campaign)
-	case !l.WasIncumbent(baseline.Digest) && l.Budget(row.Seal.Cases, l.Incumbent.Outputs).Has(baseline.Outputs):
-		err = refusef("the baseline %q was tried as a candidate, and sealing does not promote; use `gradebox promote`", baseline.Name)
+	case !l.WasIncumbent(baseline.Digest) && baseline.Outputs != l.Incumbent.Outputs && l.TookPart(baseline.Outputs):
+		err = refusef("the baseline %q was tried as a candidate, or promoted away, and sealing does not promote; make the incumbent %q the baseline, or use `gradebox promote`", baseline.Name, l.Incumbent.Name)
+	case c.Arms[0].Stored && row.Seal.Measured["the cases"] != l.Seal.Measured["the cases"]:
+		err = checkCovered(d)
 	}
 	// A baseline that was promoted away stays out.
 	if err != nil || l.WasIncumbent(baseline.Digest) {
@@ -55,6 +65,19 @@ func completeSeal(row *ledger.Row, d *runner.Dataset, l *ledger.Ledger) (err err
 	}
 	table, err := storeArm(dir, d, 0)
 	row.Incumbent = &ledger.Incumbent{Arm: baseline, Table: *table}
+	return err
+}
+
+// checkCovered refuses cases that the stored incumbent never met, as no run could then be decided.
+func checkCovered(d *runner.Dataset) error {
+	met := make([]bool, d.Results().Cases.Count)
+	err := d.WriteArm(io.Discard, 0, runner.Filter{Keep: func(c int) bool {
+		met[c] = true
+		return false
+	}})
+	if first := slices.Index(met, false); err == nil && first >= 0 {
+		return d.Campaign.Errorf(campaign.Key{"arm", 0, "incumbent"}, "the stored incumbent has no output for case %q; %s", d.Results().Cases.ID(first), storeAfresh)
+	}
 	return err
 }
 
@@ -68,10 +91,9 @@ func openBaseline(ctx context.Context, c *campaign.Campaign, options runner.Opti
 // sealOf returns a dataset's seal, but for its files.
 func sealOf(d *runner.Dataset) (*ledger.Seal, error) {
 	c := d.Campaign
-	cases, _ := d.Deciding(0)
 	measured, err := d.Measured()
 	return &ledger.Seal{
 		Campaign: filepath.Base(c.File), Fingerprint: d.Fingerprint(), Measured: measured,
-		Globs: c.Seal.Globs, Cases: cases, Looks: c.Stats.WithDefaults().Looks,
+		Globs: c.Seal.Globs, Looks: c.Stats.WithDefaults().Looks,
 	}, err
 }

@@ -5,11 +5,9 @@ import (
 	"encoding/hex"
 	"errors"
 	"io"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -38,18 +36,12 @@ func storeArm(dir string, d *runner.Dataset, arm int) (*ledger.Table, error) {
 }
 
 // storedArm returns the arm that reads a kept table.
-func storedArm(c *campaign.Campaign, name string, table *ledger.Table) campaign.Arm {
-	fields := maps.Clone(table.Fields)
-	if len(c.Cases) > 0 { // they have the last word, should they have been added since
-		maps.DeleteFunc(fields, func(name, _ string) bool {
-			return name != "id" && name != "repeat" && name != "output" && slices.Contains(campaign.StandardFields, name)
-		})
-	}
-	return campaign.Arm{Name: name, Repeats: table.Repeats, Source: campaign.Source{Path: path.Join(FolderName, tableFile(table)), Fields: fields}}
+func storedArm(name string, table *ledger.Table) campaign.Arm {
+	return campaign.Arm{Name: name, Stored: true, Repeats: table.Repeats, Source: campaign.Source{Path: path.Join(FolderName, tableFile(table)), Fields: table.Fields}}
 }
 
-func incumbentArm(c *campaign.Campaign, name string, incumbent *ledger.Incumbent) campaign.Arm {
-	arm := storedArm(c, name, &incumbent.Table)
+func incumbentArm(name string, incumbent *ledger.Incumbent) campaign.Arm {
+	arm := storedArm(name, &incumbent.Table)
 	arm.Incumbent = true
 	return arm
 }
@@ -61,7 +53,7 @@ func duel(c *campaign.Campaign, incumbent *ledger.Incumbent, candidate campaign.
 		name = "baseline"
 	}
 	pair := *c
-	pair.Arms = []campaign.Arm{incumbentArm(c, name, incumbent), candidate}
+	pair.Arms = []campaign.Arm{incumbentArm(name, incumbent), candidate}
 	return &pair
 }
 
@@ -86,6 +78,5 @@ func hashFile(path string) (string, error) {
 
 func armOf(d *runner.Dataset, i int) ledger.Arm {
 	arm := d.Results().Arms[i]
-	_, outputs := d.Deciding(i)
-	return ledger.Arm{Name: arm.Name, Digest: arm.Digest, Outputs: outputs}
+	return ledger.Arm{Name: arm.Name, Digest: arm.Digest, Outputs: d.Deciding(i)}
 }

@@ -55,6 +55,9 @@ type Arm struct {
 	// Incumbent takes the outputs that a sealed campaign keeps. Path, if given,
 	// serves until then.
 	Incumbent bool `toml:"incumbent,omitempty"`
+	// Stored marks a table that gradebox wrote. It holds the fields that the arm
+	// names and no others, and its ids may once have been positions.
+	Stored bool `toml:"-"`
 	// Program makes the outputs in the sandbox, in place of Path.
 	Program string   `toml:"program,omitempty"`
 	Include []string `toml:"include,omitempty"`
