@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -39,7 +38,7 @@ Exit codes:
 				return err
 			}
 			if c.Bool("json") {
-				return json.NewEncoder(c.App.Writer).Encode(result)
+				return printJSON(c, result)
 			}
 			for _, message := range result.Notes {
 				note(c, "note: %s", message)

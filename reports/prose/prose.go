@@ -32,6 +32,9 @@ func CountOf(n int, noun string) string {
 // Printable spells out, as \x1b or \u202e, every character that could move a cursor, reorder
 // text or break XML. Line ends and tabs stay.
 func Printable(s string) string {
+	if isPlainASCII(s) {
+		return s
+	}
 	s = strings.ToValidUTF8(strings.ReplaceAll(s, "\r\n", "\n"), "\uFFFD")
 	return spellOut(s, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
 }
@@ -40,6 +43,15 @@ func Printable(s string) string {
 // characters raw that a terminal would obey.
 func PrintableJSON(s string) string {
 	return spellOut(s, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+}
+
+func isPlainASCII(s string) bool {
+	for _, c := range []byte(s) {
+		if c > '~' || c < ' ' && c != '\n' {
+			return false
+		}
+	}
+	return true
 }
 
 func spellOut(s string, spell func(rune) string) string {

@@ -1,10 +1,10 @@
 package view
 
 import (
-	"bytes"
-	"encoding/json"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/gradebox/gradebox/reports/prose"
 )
@@ -33,11 +33,11 @@ func indented(s string) string {
 			return s // its indents would dwarf it
 		}
 	}
-	var compact, spread bytes.Buffer
-	if json.Compact(&compact, []byte(s)) != nil || compact.Len() < len(s) || json.Indent(&spread, compact.Bytes(), "", "  ") != nil {
+	value := jsontext.Value(s)
+	if value.Compact() != nil || len(value) < len(s) || value.Indent(jsontext.WithIndent("  ")) != nil {
 		return s
 	}
-	return spread.String()
+	return string(value)
 }
 
 // Clip shortens s to about limit bytes, keeping both ends.
