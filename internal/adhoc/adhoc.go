@@ -3,6 +3,7 @@ package adhoc
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -52,12 +53,15 @@ func Campaign(files []string, flags Flags) (*campaign.Campaign, error) {
 	}
 	for _, where := range flags["where"] {
 		targets, where := aim(where, arms, arms, cases)
-		err = cmp.Or(err, setPair(targets, "where", "--where", where, Value))
+		err = cmp.Or(err, setPair(targets, "where", "--where", where, asMatch))
 	}
 	for _, key := range []string{"records", "format"} {
 		for _, value := range flags[key] {
 			targets, value := aim(value, arms, arms, cases)
 			for _, target := range targets {
+				if target[key] != nil {
+					return nil, fmt.Errorf("--%s is given twice for %s; give it once for all the arms, or once for each, as NAME:%s", key, target["path"], value)
+				}
 				target[key] = value
 			}
 		}
@@ -143,40 +147,22 @@ func setPair(targets []table, name, flag, pair string, parse func(string) any) e
 
 func asText(text string) any { return text }
 
+// asMatch keeps as text what only TOML takes for a number, such as the run 2024_01 or the hash 0x1f.
+func asMatch(text string) any {
+	switch value := Value(text); value.(type) {
+	case int64, float64:
+		if !json.Valid([]byte(text)) && !strings.HasPrefix(text, ".") {
+			return text
+		}
+		return value
+	default:
+		return value
+	}
+}
+
 func asRange(text string) any {
 	if text == "none" {
 		return text
 	}
 	return Value("[" + strings.NewReplacer(":", ",", "..", ",").Replace(strings.Trim(text, "[]")) + "]")
-}
-
-// Relocate returns a copy of c whose relative paths start from dir.
-func Relocate(c *campaign.Campaign, dir string) *campaign.Campaign {
-	move := func(path string) string {
-		from, _ := filepath.Abs(dir)
-		to, _ := filepath.Abs(path)
-		relative, err := filepath.Rel(from, to)
-		if path == "-" || filepath.IsAbs(path) || err != nil {
-			return path
-		}
-		return filepath.ToSlash(relative)
-	}
-	moved := *c
-	moved.Cases, moved.Arms, moved.Graders = slices.Clone(c.Cases), slices.Clone(c.Arms), slices.Clone(c.Graders)
-	for i, cases := range c.Cases {
-		moved.Cases[i].Path = move(cases.Path)
-	}
-	for i, arm := range c.Arms {
-		moved.Arms[i].Path = move(arm.Path)
-	}
-	for i, grader := range c.Graders {
-		if filepath.Ext(grader.Use) != "" {
-			moved.Graders[i].Use = move(grader.Use)
-		}
-		moved.Graders[i].Include = nil
-		for _, folder := range grader.Include {
-			moved.Graders[i].Include = append(moved.Graders[i].Include, move(folder))
-		}
-	}
-	return &moved
 }

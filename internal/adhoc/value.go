@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/gradebox/gradebox/graders/canon"
 )
 
 // Value reads the VALUE of a KEY=VALUE flag: as TOML or JSON where it is either
@@ -28,4 +30,15 @@ func Value(text string) any {
 		}
 	}
 	return text
+}
+
+// Options returns a grader's options from the KEY=VALUE of each --option.
+func Options(pairs []string) (canon.Value, error) {
+	grader := table{"options": table{}}
+	for _, pair := range pairs {
+		if err := setPair([]table{grader}, "options", "--option", pair, Value); err != nil {
+			return canon.Value{}, err
+		}
+	}
+	return canon.From(grader["options"])
 }

@@ -102,6 +102,8 @@ func (t *Table) Rows(line int, block []byte, visit func(line int, row []Cell) er
 		case n > input.MaxRecord+len("\r\n"):
 			err = t.file.TooLong(line, "shorten it")
 		case filled == 0 && (len(t.Columns) != 1 || !row[0].quoted), t.isHeader(row):
+		case t.swallowsRows(block[:n]):
+			err = t.file.Errorf(line, "a quote that opens a cell here closes on a later line, yet each of those lines is a whole row, so the file has two readings; put such cells in quotes, with each quote inside as \"\", or save it as JSON Lines")
 		case len(row) < len(t.Columns):
 			err = t.file.Errorf(line, "the row ends after cell %d of %d, so it may be cut off; finish or remove it", len(row), len(t.Columns))
 		case filled > len(t.Columns):
@@ -117,6 +119,21 @@ func (t *Table) Rows(line int, block []byte, visit func(line int, row []Cell) er
 		cells, line, block = row, line+input.CountLines(block[:n]), block[n:]
 	}
 	return nil
+}
+
+// swallowsRows reports whether a row of TSV that spans lines may as well be several
+// with no quoting: one text starts with a quote, and a later one ends with one. With two
+// columns, one tab to a line is too little to go by.
+func (t *Table) swallowsRows(text []byte) bool {
+	if t.separator != '\t' || len(t.Columns) < 3 || indexOrEnd(text, '\n') >= len(text)-1 {
+		return false
+	}
+	for line := range bytes.Lines(text) {
+		if line[0] == '\t' || bytes.Count(line, []byte{'\t'}) != len(t.Columns)-1 {
+			return false
+		}
+	}
+	return true
 }
 
 // isHeader reports whether a row repeats the header, as in files joined end to end.
