@@ -2,6 +2,7 @@ package jsontree
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -58,15 +59,35 @@ func (p Path) Ignore(v *Value) {
 		rest.Ignore(v)
 		rest = p
 	}
-	index := step.index
-	if index < 0 {
-		index += v.Len()
-	}
-	for child := v.First; child != nil; child = child.Next {
-		if step.wildcard > 0 || v.Kind == Object && child.Key == step.key || v.Kind == Array && step.isIndex && child.Index == index {
+	if step.wildcard > 0 {
+		for child := v.First; child != nil; child = child.Next {
 			rest.Ignore(child)
 		}
+	} else if child := p[:1].Find(v); child != nil {
+		rest.Ignore(child)
 	}
+}
+
+// Find returns the value that a path without wildcards selects below v, or nil.
+func (p Path) Find(v *Value) *Value {
+	for _, step := range p {
+		if !v.Is(Array) || !step.isIndex {
+			v = v.Get(step.key)
+			continue
+		}
+		if step.index < 0 {
+			step.index += v.Len()
+		}
+		for v = v.First; v != nil && v.Index != step.index; {
+			v = v.Next
+		}
+	}
+	return v
+}
+
+// HasWildcard reports whether the path can select several values.
+func (p Path) HasWildcard() bool {
+	return slices.ContainsFunc(p, func(step segment) bool { return step.wildcard > 0 })
 }
 
 // Below returns the rest of a path that starts with key, and otherwise nil.

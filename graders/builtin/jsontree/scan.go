@@ -129,18 +129,18 @@ var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 
 // unescape decodes the checked content of a string in place, so the memory must
 // be the Parser's own.
 func unescape(content string) string {
-	text, end := unsafe.Slice(unsafe.StringData(content), len(content)), 0
-	for i := 0; i < len(text); i, end = i+1, end+1 {
-		c := text[i]
+	data, end := unsafe.StringData(content), 0
+	for i := 0; i < len(content); i, end = i+1, end+1 {
+		c := padded(content).at(i)
 		if c == '\\' {
-			if c = unescaped[text[i+1]]; c == 0 {
+			if c = unescaped[padded(content).at(i+1)]; c == 0 {
 				// The rest has a \u, and a lone surrogate comes out as U+FFFD.
-				text, _ = jsontext.AppendUnquote(text[:end], `"`+content[i:]+`"`)
+				text, _ := jsontext.AppendUnquote(unsafe.Slice(data, len(content))[:end], `"`+content[i:]+`"`)
 				return unsafe.String(unsafe.SliceData(text), len(text))
 			}
 			i++
 		}
-		text[end] = c
+		*(*byte)(unsafe.Add(unsafe.Pointer(data), end)) = c
 	}
 	return content[:end]
 }

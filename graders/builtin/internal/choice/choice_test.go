@@ -23,7 +23,7 @@ func TestFind(t *testing.T) {
 			"<think>Maybe the answer is A.</think>\n\n**B. Paris**", "<think>The answer is B.</think>", "A: B", "A: (B)", "Correct: B", "The correct statement is B.",
 			"Answer: B\n\nThe correct unit is K.", "The answer is A. Actually, B is correct.", "Answer: A\n\nWait. I choose B.",
 			"A. Incorrect\nB. Correct\nC. Incorrect\nD. Incorrect", "Option A: wrong. Option B: correct. Option C: wrong.", "The answer is B. Incorrect: A, C.",
-			"**A.** London\n**B.** Paris\n**C.** Rome\n\nThus, **B**.", "We rule out A and C, leaving B.", "The answer is B.\nAnswer A: no\nAnswer C: no",
+			"**A.** London\n**B.** Paris\n**C.** Rome\n\nThus, **B**.", "B. Paris\n\nMany people choose C.", "We rule out A and C, leaving B.", "The answer is B.\nAnswer A: no\nAnswer C: no",
 		},
 		"A": {
 			"A", "a", "A.", "A) Paris", "The answer is A", "The answer is A because B fails.", "A is correct.", "Answer: (a)", "Option A",

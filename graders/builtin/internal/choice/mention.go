@@ -43,6 +43,7 @@ var (
 	conclusions    = anyOf(" so", "\nso", "thus", "therefore", "hence", "leaving", "leaves")
 	aboutOthers    = anyOf("incorrect", "wrong", "other", "tempting", "not ", "if ")
 	chosenBefore   = anyOf("choose", "chose", "select", "pick", "go with", "选", "选择")
+	otherPeople    = anyOf("people", "students", "might", "if you")
 	chosenAfter    = anyOf("is correct", "is right", "is the correct", "is the right", "is the best")
 	afterNoWord    = anyOf("because ", "or ")
 	afterNoArticle = anyOf("is ", "and ", "since ", "as ", "seems ", "fits ")
@@ -75,7 +76,8 @@ func (m *mention) rank() rank {
 	case declaredBefore.end(lead) && !listed, declaredAfter.start(after), links.end(lead) && !listed && isAbout(aboutAnswer, lead),
 		answer.end(lead) && !listed && (introduced || closed && !strings.HasPrefix(after, ":")):
 		return declared
-	case !listed && (chosenBefore.end(lead) || correct.end(lead) && introduced || links.end(lead) && isAbout(correct, lead)), chosenAfter.start(after):
+	case chosenAfter.start(after), chosenBefore.end(lead) && !listed && !otherPeople.within(lastClause(lead)),
+		correct.end(lead) && !listed && introduced, links.end(lead) && !listed && isAbout(correct, lead):
 		if secondThoughts.within(m.before) {
 			return declared
 		}
@@ -115,9 +117,11 @@ func isSpeaker(after string) bool {
 // isAbout reports whether the last clause of text has the subject, and is not
 // about a wrong answer.
 func isAbout(subject *phrases, text string) bool {
-	clause := text[strings.LastIndexAny(text, ".!?;\n")+1:]
+	clause := lastClause(text)
 	return subject.within(clause) && !aboutOthers.within(clause)
 }
+
+func lastClause(text string) string { return text[strings.LastIndexAny(text, ".!?;\n")+1:] }
 
 // isWord reports whether the letter is an article, a pronoun or a variable.
 func (m *mention) isWord() bool {

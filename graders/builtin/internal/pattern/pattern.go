@@ -8,7 +8,6 @@ package pattern
 
 import (
 	"regexp/syntax"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/gradebox/gradebox/graders/builtin/internal/substring"
@@ -62,9 +61,6 @@ func literalPrefix(program *syntax.Prog) string {
 		}
 	}
 }
-
-// IsLiteral reports whether an expression matches only its own text.
-func IsLiteral(expression string) bool { return !strings.ContainsAny(expression, `\.+*?()|[]{}^$`) }
 
 // Match reports whether text holds a match.
 func (p *Pattern) Match(text string) bool {

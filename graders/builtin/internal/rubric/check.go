@@ -6,12 +6,12 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gradebox/gradebox/graders/builtin/internal/corpus"
 	"github.com/gradebox/gradebox/graders/builtin/internal/schema"
 	"github.com/gradebox/gradebox/graders/builtin/internal/structured"
 	"github.com/gradebox/gradebox/graders/builtin/internal/text"
+	"github.com/gradebox/gradebox/graders/builtin/jsontree"
 	"github.com/gradebox/gradebox/graders/builtin/replay"
 	"github.com/gradebox/gradebox/graders/sdk"
 	"github.com/gradebox/gradebox/graders/spell"
@@ -23,7 +23,7 @@ type check struct {
 	name                   string
 	weight, passAt         float64
 	required               bool
-	output, expected, when path      // nil if not set
+	output, expected, when path
 	value                  sdk.Value // what every case expects, if set
 }
 
@@ -36,8 +36,14 @@ func newCheck(table sdk.Value) (c check, err error) {
 func (c *check) configure(o *sdk.Options) (sdk.Grader, error) {
 	use, options := o.String("use", ""), o.Value("options")
 	c.name, c.weight, c.passAt, c.required = o.String("name", use), o.Float("weight", 1), o.Float("pass_at", 1), o.Bool("required", false)
-	c.output, c.expected, c.when = parsePath(o.String("output", ".")), parsePath(o.String("expected", ".")), parsePath(o.String("when", "."))
 	c.value = o.Value("value")
+	var outputErr, expectedErr, whenErr error
+	c.output, outputErr = pathOption(o, "output")
+	c.expected, expectedErr = pathOption(o, "expected")
+	c.when, whenErr = pathOption(o, "when")
+	if err := cmp.Or(outputErr, expectedErr, whenErr); err != nil {
+		return sdk.Grader{}, err
+	}
 
 	usable := sdk.Set{}
 	for _, graders := range []sdk.Set{text.Graders, corpus.Graders, structured.Graders, schema.Graders, replay.Graders} {
@@ -53,11 +59,11 @@ func (c *check) configure(o *sdk.Options) (sdk.Grader, error) {
 		problem = "weight must be from 0 to 1e9"
 	case c.passAt < 0 || c.passAt > 1:
 		problem = "pass_at must be from 0 to 1"
-	case c.value.Kind != sdk.None && c.expected != nil:
+	case c.value.Kind != sdk.None && c.expected.isSet():
 		problem = "set expected, a path into each case's expected value, or value, the same for every case, but not both"
 	default:
 		grader, err := usable[use].Configure(options)
-		if err == nil && grader.IgnoresExpected && (c.value.Kind != sdk.None || c.expected != nil) {
+		if err == nil && grader.IgnoresExpected && (c.value.Kind != sdk.None || c.expected.isSet()) {
 			err = errors.New("as it is set up, " + use + " reads no expected value: remove expected and value, or use when")
 		}
 		return grader, err
@@ -67,24 +73,24 @@ func (c *check) configure(o *sdk.Options) (sdk.Grader, error) {
 
 func (c *check) readsExpected() bool { return !c.IgnoresExpected && c.value.Kind == sdk.None }
 
-// run scores a record from 0 to 1. Paths lead into its opened form.
-func (c *check) run(record, opened sdk.Record) (result sdk.Result, applies bool) {
-	if c.when != nil {
-		if condition := c.when.in(opened.Expected); isBlank(condition) || condition == sdk.Parse("false") {
+// run scores a record from 0 to 1. Paths lead into the trees of its fields.
+func (c *check) run(record sdk.Record, output, expected *jsontree.Value) (result sdk.Result, applies bool) {
+	if c.when.isSet() {
+		if condition := c.when.in(expected); isBlank(condition) || condition == sdk.Parse("false") {
 			return result, false
 		}
 	}
 	if c.value.Kind != sdk.None {
 		record.Expected = c.value
-	} else if c.expected != nil {
-		record.Expected = c.expected.in(opened.Expected)
+	} else if c.expected.isSet() {
+		record.Expected = c.expected.in(expected)
 	}
 	if c.readsExpected() && record.Expected.Empty() {
 		return result, false
 	}
-	if c.output != nil {
-		if record.Output = c.output.in(opened.Output); record.Output.Empty() {
-			return sdk.Wrong("the output has no " + strings.Join(c.output, ".")), true
+	if c.output.isSet() {
+		if record.Output = c.output.in(output); record.Output.Empty() {
+			return sdk.Wrong("the output has no " + c.output.text), true
 		}
 	}
 	result = c.Grade(record)
@@ -111,34 +117,35 @@ func formatScore(score float64) string { return strconv.FormatFloat(score, 'g', 
 
 func isBlank(v sdk.Value) bool { return v.Empty() || v == sdk.String("") || v == sdk.Parse("[]") }
 
-// A path is keys and indexes, which dots part and \. does not.
-type path []string
-
-func parsePath(text string) (p path) {
-	if text == "." {
-		return nil
-	}
-	for key := range strings.SplitSeq(strings.ReplaceAll(text, `\.`, "\x00"), ".") {
-		p = append(p, strings.ReplaceAll(key, "\x00", "."))
-	}
-	return p
+// A path leads to a piece of a field. The zero path stands for all of it.
+type path struct {
+	jsontree.Path
+	text string
 }
 
-func (p path) in(v sdk.Value) sdk.Value {
-	for _, key := range p {
-		if !v.IsList() {
-			v = v.Get(key)
-			continue
-		}
-		items := slices.Collect(v.Items())
-		i, err := strconv.Atoi(key)
-		if i < 0 {
-			i += len(items)
-		}
-		if err != nil || i < 0 || i >= len(items) {
-			return sdk.Value{}
-		}
-		v = items[i]
+func pathOption(o *sdk.Options, name string) (p path, err error) {
+	if p.text = o.String(name, "."); p.text == "." {
+		return path{}, nil
 	}
-	return v
+	if p.Path, err = jsontree.ParsePath(p.text); err != nil {
+		return p, errors.New(name + ": " + err.Error())
+	}
+	if p.HasWildcard() {
+		return p, errors.New(name + " must lead to one value: write a key or an index in place of *")
+	}
+	return p, nil
+}
+
+func (p path) isSet() bool { return p.Path != nil }
+
+// in returns the piece of a tree, which may be nil. It is absent if there is none.
+func (p path) in(tree *jsontree.Value) sdk.Value {
+	switch piece := p.Find(tree); {
+	case piece == nil:
+		return sdk.Value{}
+	case piece.Kind == jsontree.String:
+		return sdk.String(piece.Text())
+	default:
+		return sdk.Parse(string(piece.AppendJSON(nil)))
+	}
 }

@@ -34,14 +34,18 @@ func newRubric(o *sdk.Options) (sdk.Grader, error) {
 			return g, errors.New("check " + strconv.Itoa(len(r.checks)+1) + ": " + err.Error())
 		}
 		r.checks, g.Parts, weight = append(r.checks, c), append(g.Parts, c.name), weight+c.weight
-		r.opensOutput = r.opensOutput || c.output != nil
-		r.opensExpected = r.opensExpected || c.expected != nil || c.when != nil
+		r.opensOutput = r.opensOutput || c.output.isSet()
+		r.opensExpected = r.opensExpected || c.expected.isSet() || c.when.isSet()
 		g.Recorded = g.Recorded || c.Recorded
-		g.IgnoresExpected = g.IgnoresExpected && !c.readsExpected() && c.when == nil
-		g.NeedsExpected = g.NeedsExpected || c.readsExpected() || c.when != nil
+		g.IgnoresExpected = g.IgnoresExpected && !c.readsExpected() && !c.when.isSet()
+		g.NeedsExpected = g.NeedsExpected || c.readsExpected() || c.when.isSet()
 		for _, record := range c.WarmUp {
 			c.Grade(record)
 		}
+	}
+	if r.opensOutput || r.opensExpected { // so that the parser's memory is in the snapshot
+		r.open(sdk.Parse("[]"))
+		r.parser.Reset()
 	}
 	if weight == 0 {
 		return g, errors.New(`option checks must list a check with some weight, such as [{name = "answer", use = "number"}]`)
@@ -51,12 +55,12 @@ func newRubric(o *sdk.Options) (sdk.Grader, error) {
 
 func (r *rubric) grade(record sdk.Record) sdk.Result {
 	r.parser.Reset()
-	var opened sdk.Record
+	var output, expected *jsontree.Value
 	if r.opensOutput {
-		opened.Output = r.open(record.Output)
+		output = r.open(record.Output)
 	}
 	if r.opensExpected && !isBlank(record.Expected) {
-		if opened.Expected = r.open(record.Expected); opened.Expected.Kind == sdk.None {
+		if expected = r.open(record.Expected); expected == nil {
 			return sdk.Missing("a check has a path into expected, which is not a JSON object or list")
 		}
 	}
@@ -66,7 +70,7 @@ func (r *rubric) grade(record sdk.Record) sdk.Result {
 	var notes []string
 	for i := range r.checks {
 		c := &r.checks[i]
-		result, applies := c.run(record, opened)
+		result, applies := c.run(record, output, expected)
 		if !applies {
 			continue
 		}
@@ -91,39 +95,10 @@ func (r *rubric) grade(record sdk.Record) sdk.Result {
 	return total
 }
 
-// open returns the list or object that a field is or, as text, holds. It is
-// absent if there is none.
-func (r *rubric) open(field sdk.Value) sdk.Value {
-	if field.Kind == sdk.Text {
-		if tree, err := r.parser.Read(field); err == nil {
-			field = sdk.Parse(string(appendJSON(make([]byte, 0, len(field.Data)), tree)))
-		}
+// open returns the list or object that a field is or, as text, holds, or else nil.
+func (r *rubric) open(field sdk.Value) *jsontree.Value {
+	if tree, _ := r.parser.Read(field); tree.Is(jsontree.Object) || tree.Is(jsontree.Array) {
+		return tree
 	}
-	if field.IsObject() || field.IsList() {
-		return field
-	}
-	return sdk.Value{}
-}
-
-func appendJSON(dst []byte, v *jsontree.Value) []byte {
-	brackets := "[]"
-	switch v.Kind {
-	case jsontree.String:
-		return append(dst, sdk.Quote(v.Text())...)
-	case jsontree.Object:
-		brackets = "{}"
-	case jsontree.Array:
-	default:
-		return append(dst, v.Text()...)
-	}
-	dst = append(dst, brackets[0])
-	for child := v.First; child != nil; child = child.Next {
-		if v.Kind == jsontree.Object {
-			dst = append(append(dst, sdk.Quote(child.Key)...), ':')
-		}
-		if dst = appendJSON(dst, child); child.Next != nil {
-			dst = append(dst, ',')
-		}
-	}
-	return append(dst, brackets[1])
+	return nil
 }

@@ -63,6 +63,8 @@ func TestInvalidChecks(t *testing.T) {
 		`{"use":"f1"},{"use":"f1"}`:       "check 2: an earlier check has the name",
 		`{"use":"f1","options":{"x":1}}`:  `unknown option "x"`,
 		`{"use":"value","expected":"a"}`:  "reads no expected value",
+		`{"expected":"a[0]","use":"f1"}`:  "expected: path \"a[0]\" has a bracket",
+		`{"output":"a.*","use":"f1"}`:     "output must lead to one value",
 		`{"use":"exact","pass_at":"all"}`: "pass_at must be a number",
 	} {
 		if _, err := configure(checks); err == nil || !strings.Contains(err.Error(), want) {

@@ -2,6 +2,8 @@
 package structured
 
 import (
+	"unsafe"
+
 	"github.com/gradebox/gradebox/graders/builtin/jsontree"
 	"github.com/gradebox/gradebox/graders/sdk"
 )
@@ -30,13 +32,13 @@ func (c *comparer) readExpected(expected sdk.Value) (*jsontree.Value, sdk.Result
 	return want, sdk.Result{}
 }
 
-// compare gives 1, or 0 and the first difference.
+// compare gives 1, or 0 and the first difference, in a note that lasts until the next call.
 func (c *comparer) compare(got, want *jsontree.Value) sdk.Result {
 	if c.Match(got, want) {
 		return sdk.Pass(true)
 	}
 	c.note = c.AppendReason(c.AppendPlace(append(c.note[:0], "differs"...)))
-	return sdk.Wrong(string(c.note))
+	return sdk.Wrong(unsafe.String(unsafe.SliceData(c.note), len(c.note)))
 }
 
 func newGrader(grade func(sdk.Record) sdk.Result) sdk.Grader {

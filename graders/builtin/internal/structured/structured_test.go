@@ -12,6 +12,7 @@ func TestJSONMatch(t *testing.T) {
 	long := strings.Repeat("é", 100)
 	gradertest.Run(t, Graders, "json_match", []gradertest.Row{
 		{"", `{"a":1,"b":[true,null]}`, `{"b":[true,null],"a":1.0}`, "1"},
+		{"", sdk.Quote("```jsonc\n[1]\n```"), `[1]`, "1"},
 		{"", sdk.Quote("Sure:\n```json\n{\"b\": \"\\u00e9\", \"a\": 1e2}\n```"), `{"a":100,"b":"é"}`, "1"},
 		{"", `[1]`, `" [1] "`, "1"},
 		{"", `[9007199254740993]`, `[9007199254740992]`, "0: differs at 0: got 9007199254740993, expected 9007199254740992"},

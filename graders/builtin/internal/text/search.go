@@ -2,7 +2,9 @@ package text
 
 import (
 	"errors"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/gradebox/gradebox/graders/builtin/internal/pattern"
 	"github.com/gradebox/gradebox/graders/builtin/internal/substring"
@@ -72,7 +74,7 @@ func newContains(o *sdk.Options) (sdk.Grader, error) {
 
 type regexGrader struct {
 	search
-	patterns []*pattern.Pattern // of the fixed targets
+	matchers []func(string) bool // of the fixed targets
 }
 
 func newRegex(o *sdk.Options) (sdk.Grader, error) {
@@ -82,7 +84,7 @@ func newRegex(o *sdk.Options) (sdk.Grader, error) {
 		if err == nil {
 			var p *pattern.Pattern
 			p, err = s.preparePattern("pattern", expression)
-			g.patterns = append(g.patterns, p)
+			g.matchers = append(g.matchers, p.Match)
 		}
 	}
 	return sdk.Grader{Info: info, Grade: g.grade}, err
@@ -90,28 +92,37 @@ func newRegex(o *sdk.Options) (sdk.Grader, error) {
 
 func (g *regexGrader) grade(record sdk.Record) sdk.Result {
 	var space [4]string
-	targets, patterns := g.targets(space[:0], record.Expected), g.patterns
+	targets := g.targets(space[:0], record.Expected)
 	if len(targets) == 0 {
 		return g.unusable(record.Expected, "pattern")
 	}
-	for _, expression := range targets[len(patterns):] {
-		var p *pattern.Pattern
-		if !pattern.IsLiteral(expression) {
-			var err error
-			if p, err = pattern.Compile(expression, g.ignoreCase); err != nil {
-				return sdk.Missing("expected is not a pattern: " + err.Error())
-			}
-		}
-		patterns = append(patterns, p)
-	}
 	answer, matched := g.answer(record.Output)
+	matchers := g.matchers
+	for _, expression := range targets[len(matchers):] {
+		matcher, err := g.compileForOne(expression, len(answer))
+		if err != nil {
+			return sdk.Missing("expected is not a pattern: " + err.Error())
+		}
+		matchers = append(matchers, matcher)
+	}
 	if !matched {
 		return unmatched
 	}
-	return g.decide(targets, func(i int) bool {
-		if patterns[i] == nil { // plain text, which is not worth compiling for one record
-			return substring.Contains(g.fold(answer), g.fold(targets[i]))
-		}
-		return patterns[i].Match(answer)
-	})
+	return g.decide(targets, func(i int) bool { return matchers[i](answer) })
+}
+
+// compileForOne returns the cheapest way to match an expression against a single
+// text of that length. An automaton pays for itself only on a long one.
+func (g *regexGrader) compileForOne(expression string, length int) (func(string) bool, error) {
+	switch {
+	case !strings.ContainsAny(expression, `\.+*?()|[]{}^$`):
+		return func(text string) bool { return substring.Contains(g.fold(text), g.fold(expression)) }, nil
+	case length > 1024:
+		p, err := pattern.Compile(expression, g.ignoreCase)
+		return p.Match, err
+	case g.ignoreCase:
+		expression = "(?i)" + expression
+	}
+	p, err := regexp.Compile(expression)
+	return p.MatchString, err
 }

@@ -137,6 +137,8 @@ func TestContainsAndRegex(t *testing.T) {
 	check(t, "contains", `{"mode":"none","values":["sorry"]}`, example{`"yes"`, ``, "1"}, example{`"sorry"`, ``, `0: found "sorry"`})
 	check(t, "regex", "", example{`"is 42"`, `["x","\\d+$"]`, "1"}, example{`"is 42"`, `"^4"`, "0"}, example{`"("`, `"("`, "missing: not a pattern"})
 	check(t, "regex", `{"ignore_case":true}`, example{`"A CAT"`, `"cat"`, "1"}, example{`"A CAT"`, `"c.t"`, "1"})
+	long := `"` + strings.Repeat("so ", 1000) + `A CAT"`
+	check(t, "regex", `{"ignore_case":true}`, example{long, `"c.t$"`, "1"}, example{long, `"^c.t"`, "0"}, example{long, `"("`, "missing: not a pattern"})
 	check(t, "regex", `{"mode":"all","pattern":["^a","b$"]}`, example{`"a b"`, ``, "1"}, example{`"a c"`, ``, "0: b$"})
 }
 
@@ -163,7 +165,7 @@ func TestSimilarities(t *testing.T) {
 	check(t, "rouge", `{"variant":"2"}`, example{output, expected, "0.3333"})
 	check(t, "rouge", `{"measure":"recall"}`, example{`"a b c d"`, `"a b"`, "1"}, example{`"a b"`, `"a b c d"`, "0.5"})
 	check(t, "rouge", `{"measure":"precision"}`, example{`"a b c d"`, `"a b"`, "0.5"})
-	check(t, "rouge", `{"tokenize":"ascii"}`, example{`"café"`, `"caf"`, "1"})
+	check(t, "rouge", `{"tokenize":"ascii"}`, example{`"café"`, `"caf"`, "1"}, example{`"İzmir"`, `"i zmir"`, "1"})
 }
 
 func TestNormalizeSQuAD(t *testing.T) {

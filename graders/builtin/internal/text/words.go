@@ -45,6 +45,8 @@ func lowerWords(text string, asciiOnly bool) string {
 			}
 		}
 		switch i += width; {
+		case r == 'i' && asciiOnly: // from İ, whose dot Python keeps as a character of its own
+			words = append(words, "i "...)
 		case 'a' <= r && r <= 'z': // from İ or the Kelvin sign
 			words = append(words, byte(r))
 		case r < utf8.RuneSelf || asciiOnly || !isIdeograph(r) && !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r):
