@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradebox/gradebox/internal/lineage"
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 func init() {
@@ -52,7 +53,7 @@ func audit(c *cli.Context) error {
 	if c.Bool("json") {
 		err = printJSON(c, found)
 	} else {
-		_, err = fmt.Fprintln(c.App.Writer, printable(text))
+		_, err = fmt.Fprintln(c.App.Writer, prose.Printable(text))
 	}
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradebox/gradebox/internal/golden"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/runner"
 	"github.com/gradebox/gradebox/runner/campaign"
 )
@@ -56,6 +57,6 @@ func bless(c *cli.Context, loaded *campaign.Campaign, options runner.Options) er
 	}
 	fmt.Fprintf(&text, "%s, from arm %s: %d added, %d changed, %d removed, %d unchanged\n",
 		outcome.Path, outcome.Arm, counts["added"], counts["changed"], counts["removed"], outcome.Unchanged)
-	_, err = fmt.Fprint(c.App.Writer, printable(text.String()))
+	_, err = fmt.Fprint(c.App.Writer, prose.Printable(text.String()))
 	return err
 }

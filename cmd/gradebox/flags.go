@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradebox/gradebox/internal/lineage"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/runner"
 	"github.com/gradebox/gradebox/runner/campaign"
 )
@@ -84,10 +86,15 @@ func withOptions(c *cli.Context, work func(runner.Options) error) error {
 
 // printJSON prints a command's one JSON document.
 func printJSON(c *cli.Context, document any) error {
-	encoder := json.NewEncoder(c.App.Writer)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(document)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := fmt.Fprint(c.App.Writer, prose.PrintableJSON(text.String()))
+	return err
 }
 
 // textFlag parses a string flag into value, if it was given.

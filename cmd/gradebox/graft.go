@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradebox/gradebox/internal/lineage"
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 func init() {
@@ -66,6 +67,6 @@ func graft(c *cli.Context) error {
 	if c.Bool("json") {
 		return cmp.Or[error](printJSON(c, document), code)
 	}
-	_, printErr := fmt.Fprintln(c.App.Writer, printable(text))
+	_, printErr := fmt.Fprintln(c.App.Writer, prose.Printable(text))
 	return cmp.Or[error](err, printErr, code)
 }

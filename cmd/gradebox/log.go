@@ -11,6 +11,7 @@ import (
 
 	"github.com/gradebox/gradebox/internal/ledger"
 	"github.com/gradebox/gradebox/internal/lineage"
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 func init() {
@@ -55,7 +56,7 @@ func logRows(c *cli.Context) error {
 	} else if c.Bool("json") {
 		return printJSON(c, map[string]any{"rows": rows, "standing": standing})
 	}
-	_, err = fmt.Fprintln(c.App.Writer, printable(text.String()+standing.String()+"."))
+	_, err = fmt.Fprintln(c.App.Writer, prose.Printable(text.String()+standing.String()+"."))
 	return err
 }
 
@@ -71,6 +72,6 @@ func logSummary(c *cli.Context) error {
 	for _, ending := range summary.Endings() {
 		text += fmt.Sprintf("%5d  %s\n", ending.Tries, ending.Outcome)
 	}
-	_, err = fmt.Fprintln(c.App.Writer, printable(fmt.Sprintf("%sPromotions: %d. %v.", text, summary.Promotions, standing)))
+	_, err = fmt.Fprintln(c.App.Writer, prose.Printable(fmt.Sprintf("%sPromotions: %d. %v.", text, summary.Promotions, standing)))
 	return err
 }

@@ -13,11 +13,11 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"unicode"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradebox/gradebox/graders/spell"
+	"github.com/gradebox/gradebox/reports/prose"
 )
 
 // version is set by the release build.
@@ -57,7 +57,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintln(stderr, "gradebox:", printable(err.Error()))
+	fmt.Fprintln(stderr, "gradebox:", prose.Printable(err.Error()))
 	if errors.As(err, &refusal{}) {
 		return int(exitNo)
 	}
@@ -128,18 +128,5 @@ func didYouMean(word string, choices []string, prefix string) string {
 
 // note prints a line for the user that is no part of the result.
 func note(c *cli.Context, format string, args ...any) {
-	fmt.Fprintln(c.App.ErrWriter, printable(fmt.Sprintf(format, args...)))
-}
-
-// printable escapes what a terminal would obey, but for line ends and tabs.
-func printable(text string) string {
-	var safe strings.Builder
-	for _, char := range text {
-		if char != '\n' && char != '\t' && (unicode.IsControl(char) || unicode.Is(unicode.Bidi_Control, char)) {
-			safe.WriteString(strings.Trim(fmt.Sprintf("%+q", char), "'"))
-		} else {
-			safe.WriteRune(char)
-		}
-	}
-	return safe.String()
+	fmt.Fprintln(c.App.ErrWriter, prose.Printable(fmt.Sprintf(format, args...)))
 }

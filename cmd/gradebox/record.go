@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gradebox/gradebox/internal/record"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/runner"
 	"github.com/gradebox/gradebox/runner/campaign"
 )
@@ -76,7 +77,7 @@ func recordArm(c *cli.Context, loaded *campaign.Campaign, common runner.Options)
 	if c.Bool("json") {
 		err = printJSON(c, done)
 	} else {
-		_, err = fmt.Fprintln(c.App.Writer, printable(text))
+		_, err = fmt.Fprintln(c.App.Writer, prose.Printable(text))
 	}
 	switch {
 	case done.Spent != "":

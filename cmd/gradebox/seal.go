@@ -8,6 +8,7 @@ import (
 
 	"github.com/gradebox/gradebox/internal/ledger"
 	"github.com/gradebox/gradebox/internal/lineage"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/runner"
 	"github.com/gradebox/gradebox/runner/campaign"
 )
@@ -49,6 +50,6 @@ func printBooked(c *cli.Context, row *ledger.Row, standing lineage.Standing, err
 	case c.Bool("json"):
 		return printJSON(c, map[string]any{"row": row, "standing": standing})
 	}
-	_, err = fmt.Fprintln(c.App.Writer, printable(fmt.Sprintf("Row %d, %s: %s\n%v.", row.Number, row.Kind, lineage.Describe(row), standing)))
+	_, err = fmt.Fprintln(c.App.Writer, prose.Printable(fmt.Sprintf("Row %d, %s: %s\n%v.", row.Number, row.Kind, lineage.Describe(row), standing)))
 	return err
 }

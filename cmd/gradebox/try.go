@@ -13,6 +13,7 @@ import (
 	"github.com/gradebox/gradebox/graders"
 	"github.com/gradebox/gradebox/graders/canon"
 	"github.com/gradebox/gradebox/internal/adhoc"
+	"github.com/gradebox/gradebox/reports/prose"
 	"github.com/gradebox/gradebox/runner/campaign"
 )
 
@@ -84,7 +85,7 @@ func try(c *cli.Context) error {
 	if c.Bool("json") {
 		err = json.NewEncoder(c.App.Writer).Encode(resultDocument(result))
 	} else {
-		_, err = fmt.Fprint(c.App.Writer, printable(resultText(result)))
+		_, err = fmt.Fprint(c.App.Writer, prose.Printable(resultText(result)))
 	}
 	if err == nil && result.Status != graders.OK {
 		return exitCannotAnswer
