@@ -100,11 +100,18 @@ func (a *analysis) warnings(report *Report) []Warning {
 	if all, shown := len(a.results.Cases.Group.Names), len(a.groups); all > shown {
 		warn("groups_omitted", "Only the %s largest of %s are broken down. Every case still counts in the totals.", prose.Count(shown), prose.CountOf(all, "group"))
 	}
+	var unused []string
 	valOnly := 0
 	for _, m := range a.metrics {
 		if m.ValOnly {
 			valOnly++
 		}
+		if m.neverApplies() {
+			unused = append(unused, m.Name)
+		}
+	}
+	if unused != nil {
+		warn("unused_parts", "No case has a score for %s, which therefore counts for nothing. Check the grader's options for a misspelt path.", firstFew(unused, len(unused)))
 	}
 	if valOnly > 0 {
 		warn("val_parts", "Not shown: %s that only val cases have, since a name could give a case away. See report.json, or gate a part to show it.", prose.CountOf(valOnly, "part"))

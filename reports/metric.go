@@ -219,4 +219,12 @@ func (m *metric) namedByVal() bool {
 	return m.results.Cases.Val != nil
 }
 
+// neverApplies reports whether m is a part that no row has, though some were graded.
+func (m *metric) neverApplies() bool {
+	graded := func(arm Arm) bool {
+		return slices.ContainsFunc(arm.Columns[m.grader].flags, func(flags uint8) bool { return Status(flags&statusMask) == OK })
+	}
+	return m.Part != "" && !slices.Contains(m.applies, true) && slices.ContainsFunc(m.results.Arms, graded)
+}
+
 func (m *metric) column(arm int) *Column { return m.results.Arms[arm].Columns[m.grader] }

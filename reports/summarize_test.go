@@ -97,6 +97,18 @@ func TestClusterRobustStderr(t *testing.T) {
 	}
 }
 
+func TestADeclaredPartThatNoCaseHasIsWarnedOf(t *testing.T) {
+	r := scored(2, runs(2, gap))
+	r.Graders[0].Parts = []string{"total", "totl"}
+	if warnings := mustSummarize(t, r).Warnings; len(warnings) > 0 {
+		t.Errorf("with nothing graded, the warnings are %v", warnings)
+	}
+	r.Arms[0].Columns[0].Set(0, &Row{Status: OK, Parts: []Part{{"total", 1}}})
+	if warnings := mustSummarize(t, r).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0].Message, "score for m.totl, which") {
+		t.Errorf("the warnings are %v", warnings)
+	}
+}
+
 func TestQuantilesOfARecordedValue(t *testing.T) {
 	r := scored(5, []float64{40, 10, gap, 30, 20})
 	r.Graders[0].Recorded, r.Graders[0].Range = true, Range{Kind: Unbounded}
