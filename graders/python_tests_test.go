@@ -91,6 +91,8 @@ func TestPythonTests(t *testing.T) {
 		{"code that needs numpy", "import numpy", asserts, `^ok 0 .*no native code`},
 		{"tests that need numpy", right, `"import numpy\nassert f(1) == 2"`, unusable},
 		{"no tests", right, `""`, unusable},
+		{"tests that only print", wrong, `"print(f(1) == 2)"`, unusable},
+		{"a check that returns its verdict", wrong, `{"entry_point": "f", "test": "def check(c): return c(1) == 2"}`, `^ok 0 .*returned False`},
 		{"not tests", right, `"4"`, unusable},
 		{"broken tests", right, `"assert f(1) =="`, unusable},
 		{"check with nothing to call it on", wrong, `"def check(c): assert c(1) == 2"`, unusable},

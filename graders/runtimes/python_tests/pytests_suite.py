@@ -1,7 +1,6 @@
 """Reads a case's tests, and compiles them so that they all run and are guarded."""
 
 import ast
-import builtins
 import re
 import sys
 from contextlib import suppress
@@ -9,11 +8,11 @@ from importlib.util import find_spec
 from types import CodeType
 from typing import Any, TypedDict
 
-from pytests_guard import ASSERT_OPERATORS, CALLED, COMPARE, LEND, PAIR, RETURNED, RUN_CLASS
+from pytests_guard import CALLED, RUN_CLASS
+from pytests_rewrite import BUILTINS, is_test, rewrite
 
 TESTS_FILE = "<tests>"
 DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
-BUILTINS = set(dir(builtins))
 NOT_HERE = "the sandbox has the standard library and the pure-Python packages in `include`, and no native code"
 
 
@@ -44,8 +43,7 @@ def read_suite(expected: object) -> Suite:
         calls = missing_calls(tree.body, used, entry_point)
         if not calls and not can_fail(tree.body):
             raise Unusable("expected holds no test to run: give asserts, or a record with `test` and `entry_point`")
-        guard(tree)
-        tree.body = [each for statement in tree.body for each in (statement, *lending(statement))]
+        rewrite(tree)
         tree.body += ast.parse("\n" * (source.count("\n") + 1) + "\n".join(calls)).body
         code = compile(tree, TESTS_FILE, "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError) as error:
@@ -55,10 +53,11 @@ def read_suite(expected: object) -> Suite:
     if entry_point:  # which may be an expression, such as Solution().solve
         needs = {re.split(r"\W", entry_point)[0]}
     imports |= used & {"math"} | ({"asyncio"} if "async def" in source else set())  # which runs such tests
-    mocks = "patch" in source or any(re.search(rf"\b{name}\.\w+ *=[^=]", source) for name in imports if name)
+    mocks = "patch" in source and "mock" in source
+    mocks |= any(re.search(rf"\b{name}\.\w+ *=[^=]", source) for name in imports if name in sys.stdlib_module_names)
     return {
-        "prompt": prompt, "entry_point": entry_point, "helpers": compile_prompt(prompt), "code": code, "lines": source.split("\n"),
-        "needs": needs, "imports": imports & sys.stdlib_module_names, "mocks": mocks,
+        "prompt": prompt, "entry_point": entry_point, "helpers": compile_prompt(prompt), "code": code,
+        "lines": source.split("\n"), "needs": needs, "imports": imports & sys.stdlib_module_names, "mocks": mocks,
     }  # fmt: skip
 
 
@@ -142,31 +141,18 @@ def missing_calls(statements: list[ast.stmt], used: set[str], entry_point: str) 
             invocation = f"{node.name}({entry_point if wanted else ''})"
             if isinstance(node, ast.AsyncFunctionDef):
                 invocation = f"__import__('asyncio').run({invocation})"
-            calls.append(f"if {node.name!r} not in {CALLED}: {invocation}")
+            calls.append(f"if {node.name!r} not in {CALLED}: assert {invocation} is not False, 'it returned False'")
     return calls
 
 
-def lending(statement: ast.stmt) -> list[ast.stmt]:
-    """Return what lets the code use a module or class that this binds, as it could if both were one file."""
-    names = []
-    if isinstance(statement, ast.ClassDef) and not any(map(is_test, statement.body)):
-        names = [statement.name]
-    elif isinstance(statement, ast.Import | ast.ImportFrom) and getattr(statement, "module", "") != "__future__":
-        names = [alias.asname or alias.name.partition(".")[0] for alias in statement.names]
-    arguments = [ast.copy_location(ast.Constant(name), statement) for name in names if name != "*"]
-    return [ast.copy_location(ast.Expr(call(statement, LEND, *arguments)), statement)] if arguments else []
-
-
-def is_test(node: ast.stmt) -> bool:
-    return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name.startswith("test")
-
-
 def can_fail(statements: list[ast.stmt]) -> bool:
-    """Report whether statements check anything. A bare comparison or an assignment does not."""
+    """Report whether statements check anything. A comparison that is bare, printed or assigned does not."""
     checks = ast.Assert | ast.Raise | ast.Call
     asserting = {s.name for s in statements if isinstance(s, DEFINITIONS) and holds(s, ast.Assert)}
     for statement in statements:
         match statement:
+            case ast.Expr(ast.Call(ast.Name("print"))) if not asserting:
+                pass
             case ast.Expr(ast.Call() | ast.ListComp()):
                 return True
             case ast.Assign(value=ast.Call(ast.Name(name))) if name in asserting:
@@ -178,37 +164,3 @@ def can_fail(statements: list[ast.stmt]) -> bool:
 
 def holds(tree: ast.AST, kinds: Any) -> bool:
     return any(isinstance(node, kinds) for node in ast.walk(tree))
-
-
-def guard(node: Any) -> Any:
-    """Route the comparisons and calls in a tree through pytests_guard, in place."""
-    for field in node._fields:
-        child = getattr(node, field)
-        if type(child) is list:
-            child[:] = [
-                guard(item) if type(item) is not ast.Constant and isinstance(item, ast.AST) else item for item in child
-            ]
-        elif isinstance(child, ast.AST):
-            setattr(node, field, guard(child))
-    if type(node) is ast.Compare:
-        return comparison(node, [type(operator).__name__ for operator in node.ops], node.left, *node.comparators)
-    if type(node) is not ast.Call:
-        return node
-    name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
-    if name == "main" and ast.unparse(node.func) in ("unittest.main", "pytest.main"):
-        return ast.copy_location(ast.Constant(None), node)  # missing_calls does its work, and does not exit
-    if name in ASSERT_OPERATORS and len(node.args) > 1 and ast.Starred not in map(type, node.args[:2]):
-        vetted = call(node, PAIR, ast.copy_location(ast.Constant(ASSERT_OPERATORS[name]), node), *node.args[:2])
-        node.args[:2] = [ast.copy_location(ast.Starred(vetted, ast.Load()), node)]
-    elif name in ("abs", "fabs") and node.args and isinstance(getattr(node.args[0], "op", None), ast.Sub):
-        node.args[0] = comparison(node, ["Sub"], node.args[0].left, node.args[0].right)  # type: ignore[attr-defined]
-    return node if name in BUILTINS else call(node, RETURNED, node)
-
-
-def comparison(at: ast.expr, operators: list[str], *operands: ast.expr) -> ast.expr:
-    constants = [ast.copy_location(ast.Constant(value), at) for value in (at.lineno, " ".join(operators))]
-    return call(at, COMPARE, *constants, *operands)
-
-
-def call(at: ast.expr | ast.stmt, name: str, *arguments: ast.expr) -> ast.expr:
-    return ast.copy_location(ast.Call(ast.copy_location(ast.Name(name, ast.Load()), at), list(arguments), []), at)
