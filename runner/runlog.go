@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -23,6 +24,8 @@ type runLog struct {
 	// Dir is the campaign's folder: relative if it holds the output folder, so that the two can move together.
 	Dir      string `json:"dir"`
 	Campaign string `json:"campaign"`
+	// Stored names the arms that read a stored table, which a campaign file cannot say.
+	Stored []string `json:"stored,omitempty"`
 
 	lapped time.Duration
 }
@@ -41,7 +44,9 @@ func (l *runLog) write(folder *Folder, outcome *Outcome) (err error) {
 	public.Bundle, public.Arms = campaign.Bundle{}, nil
 	for _, arm := range outcome.Campaign.Arms {
 		arm.Command, arm.GitRef = nil, ""
-		public.Arms = append(public.Arms, arm)
+		if public.Arms = append(public.Arms, arm); arm.Stored {
+			l.Stored = append(l.Stored, arm.Name)
+		}
 	}
 	text, err := public.Encode()
 	if err != nil {
@@ -74,6 +79,9 @@ func CampaignOf(dir string) (*campaign.Campaign, error) {
 	c, err := campaign.Parse([]byte(log.Campaign), path)
 	if err != nil {
 		return nil, err
+	}
+	for i, arm := range c.Arms {
+		c.Arms[i].Stored = slices.Contains(log.Stored, arm.Name)
 	}
 	if c.File, c.Dir = "", log.Dir; !filepath.IsAbs(c.Dir) {
 		c.Dir = filepath.Join(dir, c.Dir)

@@ -36,7 +36,7 @@ func hashGlobs(dir string, globs []string, mustMatch bool) (map[string]string, e
 			return err
 		}
 		for _, pattern := range []string{pattern, pattern + "/**"} {
-			if err := doublestar.GlobWalk(root, pattern, add, doublestar.WithFilesOnly(), doublestar.WithNoFollow()); err != nil {
+			if err := doublestar.GlobWalk(root, pattern, add, doublestar.WithFilesOnly()); err != nil {
 				return nil, fmt.Errorf("the glob %q: %w", glob, err)
 			}
 		}

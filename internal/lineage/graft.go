@@ -169,12 +169,11 @@ func (g *grafting) grade(ctx context.Context, in *bundle.Inspection, incumbent *
 	job.Book = func(outcome *runner.Outcome, summarize func() error) (err error) {
 		g.Standing, err = update(ctx, g.campaign, g.undecided, func(l *ledger.Ledger) (row *ledger.Row, err error) {
 			row = &ledger.Row{Kind: ledger.Grafted, Graft: &g.Graft}
-			if row.Trial, err = judgeTrial(l, outcome, summarize); err != nil {
+			if row.Trial, err = judgeTrial(l, outcome, func() error { return g.keep(outcome.Dataset, summarize) }); err != nil {
 				return nil, err
 			}
 			g.Outcome = row.Trial.Candidates[0].Verdict
-			g.Table, err = storeArm(folderOf(g.campaign), outcome.Dataset, 1)
-			return row, err
+			return row, nil
 		})
 		return err
 	}
@@ -182,6 +181,16 @@ func (g *grafting) grade(ctx context.Context, in *bundle.Inspection, incumbent *
 		return g.setAside(ctx, Pending, "the local campaign cannot be read", err)
 	}
 	return err
+}
+
+// keep stores the peer's arm before the report is made, so that `show` can read it
+// there once the unpacked bundle is gone.
+func (g *grafting) keep(d *runner.Dataset, summarize func() error) (err error) {
+	if g.Table, err = storeArm(folderOf(g.campaign), d, 1); err != nil {
+		return err
+	}
+	d.Campaign.Arms[1] = storedArm(g.Graft.Arm, g.Table)
+	return summarize()
 }
 
 func (g *grafting) chooseArm(in *bundle.Inspection) (int, error) {
