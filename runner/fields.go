@@ -61,7 +61,12 @@ func (j *join) ask(r *request, name string, column *caseColumn) int {
 
 // askUnused adds the fields that are named but that nothing uses, to learn if they exist.
 func (j *join) askUnused(r *request) {
-	named := slices.Concat(slices.Collect(maps.Keys(r.source.Fields)), slices.Collect(maps.Keys(j.Campaign.Fields)))
+	named := slices.Collect(maps.Keys(r.source.Fields))
+	// One of [fields] may be only in an arm that is left out, or that a stored table stands in for.
+	if !slices.ContainsFunc(j.arms, func(arm *armTable) bool { return arm.unread }) &&
+		slices.ContainsFunc(j.Campaign.Arms, func(arm campaign.Arm) bool { return arm.Path != "" && !arm.Stored }) {
+		named = slices.AppendSeq(named, maps.Keys(j.Campaign.Fields))
+	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(named))) {
 		asked := slices.ContainsFunc(r.spec.Fields, func(f source.Field) bool { return f.Name == name })
 		if !asked && !slices.Contains(campaign.StandardFields, name) {
