@@ -88,7 +88,7 @@ func (g *grafting) decide(ctx context.Context) (*Grafted, error) {
 		return nil, err
 	}
 	in, failure := bundle.Inspect(ctx, file, g.InspectOptions)
-	defer in.Close()
+	defer in.Close() //nolint:staticcheck // a failed inspection is returned too, and must be closed
 	if g.Bundle = in.ID; in.ID == "" || in.Failed == bundlefmt.StepContainer || ctx.Err() != nil {
 		return nil, errors.Join(failure, ctx.Err())
 	}
@@ -198,7 +198,7 @@ func (g *grafting) chooseArm(in *bundle.Inspection) (int, error) {
 	for _, arm := range in.Arms {
 		names = append(names, arm.Name)
 	}
-	switch name := g.GraftOptions.Arm; {
+	switch name := g.Arm; {
 	case name == "" && len(names) <= 2:
 		return len(names) - 1, nil
 	case name == "":
