@@ -87,7 +87,7 @@ func (o *Options) Strings(name string) []string {
 		texts, ok = append(texts, item.Data), ok && item.Kind == Text
 	}
 	if !ok {
-		o.refuse(name, v, "a list of texts")
+		o.refuse(name, v, "text in quotes, or a list of such texts")
 		return nil
 	}
 	return texts

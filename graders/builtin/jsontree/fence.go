@@ -1,6 +1,10 @@
 package jsontree
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/gradebox/gradebox/graders/builtin/internal/substring"
+)
 
 const fence = "```"
 
@@ -47,7 +51,7 @@ func (p *Parser) ParseAnswer(text string) (*Value, error) {
 
 // afterFence returns the offset just past the next fence, or -1.
 func afterFence(text string, i int) int {
-	found := strings.Index(text[i:], fence)
+	found := substring.Index(text[i:], fence)
 	if found < 0 {
 		return -1
 	}

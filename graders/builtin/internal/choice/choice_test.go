@@ -27,7 +27,7 @@ func TestFind(t *testing.T) {
 		},
 		"A": {
 			"A", "a", "A.", "A) Paris", "The answer is A", "The answer is A because B fails.", "A is correct.", "Answer: (a)", "Option A",
-			"A: Paris", "A: I think", "The answer is A based on the text.", "Option A matches.", "I choose A over B.",
+			"A: Paris", "(A) Wrong, Wrong", "A. Correct\nB. Incorrect", "A: I think", "The answer is A based on the text.", "Option A matches.", "I choose A over B.",
 		},
 		"I": {"I", "The answer is I.", "(I)"},
 		"": {

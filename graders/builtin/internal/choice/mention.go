@@ -38,7 +38,6 @@ var (
 	links          = anyOf(" is", " be", " was", "'s", "’s", "是", "为")
 	aboutAnswer    = answer.or("option", "choice")
 	correct        = anyOf("correct")
-	faulted        = anyOf("incorrect", "wrong")
 	secondThoughts = anyOf("wait", "actually", "reconsider", "correction")
 	conclusions    = anyOf(" so", "\nso", "thus", "therefore", "hence", "leaving", "leaves")
 	aboutOthers    = anyOf("incorrect", "wrong", "other", "tempting", "not ", "if ")
@@ -65,27 +64,28 @@ func (m *mention) rank() rank {
 	closed := enclosed || after == "" || stops.start(after)
 	opensText := m.first && strings.TrimSpace(before) == ""
 	opensLine := opensText || strings.HasSuffix(before, "\n")
+	endsText := m.last && lineEnd.skip(after) == ""
+	introduced := strings.Contains(m.before[len(lead):], ":")
 	// "Pick an answer:\nA) ...\nB) ..." only repeats the question.
 	listed := opensLine && m.letter|0x20 == 'a' && (strings.Contains(m.after, "\nB") || strings.Contains(m.after, "\n(B"))
-
-	introduced := strings.Contains(m.before[len(lead):], ":")
-	endsText := m.last && lineEnd.skip(after) == ""
-	remark := pauses.skip(after)
+	if listed {
+		lead = ""
+	}
 
 	switch {
-	case declaredBefore.end(lead) && !listed, declaredAfter.start(after), links.end(lead) && !listed && isAbout(aboutAnswer, lead),
-		answer.end(lead) && !listed && (introduced || closed && !strings.HasPrefix(after, ":")):
+	case declaredBefore.end(lead), declaredAfter.start(after), links.end(lead) && isAbout(aboutAnswer, lead),
+		answer.end(lead) && (introduced || closed && !strings.HasPrefix(after, ":")):
 		return declared
-	case chosenAfter.start(after), chosenBefore.end(lead) && !listed && !otherPeople.within(lastClause(lead)),
-		correct.end(lead) && !listed && introduced, links.end(lead) && !listed && isAbout(correct, lead):
+	case chosenAfter.start(after), chosenBefore.end(lead) && !otherPeople.within(lastClause(lead)),
+		correct.end(lead) && introduced, links.end(lead) && isAbout(correct, lead):
 		if secondThoughts.within(m.before) {
 			return declared
 		}
 		return chosen
-	case isAll(faulted, remark), opensLine && m.letter == 'A' && isSpeaker(after):
-		return unranked
-	case isAll(correct, remark):
+	case isMarkedCorrect(after):
 		return chosen
+	case opensLine && m.letter == 'A' && isSpeaker(after):
+		return unranked
 	case listed:
 		return heading
 	case opensText && closed, endsText && (opensLine || conclusions.end(pauses.drop(nouns.drop(before)))):
@@ -100,10 +100,11 @@ func (m *mention) rank() rank {
 	return bare
 }
 
-// isAll reports whether a phrase is all of the first clause of text, as in "B. Correct."
-func isAll(p *phrases, text string) bool {
-	length := p.prefixLength(text)
-	rest := spaces.skip(closing.skip(text[length:]))
+// isMarkedCorrect reports whether that one word follows a letter: "B. Correct."
+func isMarkedCorrect(after string) bool {
+	after = pauses.skip(after)
+	length := correct.prefixLength(after)
+	rest := spaces.skip(closing.skip(after[length:]))
 	return length > 0 && (rest == "" || stops.start(rest))
 }
 
