@@ -2,7 +2,9 @@ package canon
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"slices"
 	"sync"
 )
@@ -93,21 +95,34 @@ func (r *rewriter) value(depth int) (err error) {
 
 // text moves a string, and returns it as it was written.
 func (r *rewriter) text() (quoted []byte, hasEscapes bool) {
-	n := StringLength(r.rest)
-	quoted, r.rest = r.rest[:n], r.rest[n:]
-	for rest := quoted; ; hasEscapes = true {
-		i := bytes.IndexByte(rest, '\\')
-		if i < 0 {
-			r.out = append(r.out, quoted...)
-			return quoted, hasEscapes
-		}
-		if rest[i+1] == 'u' || rest[i+1] == '/' { // the others are canonical
-			r.scratch = AppendText(r.scratch[:0], quoted)
-			r.out = appendQuoted(r.out, r.scratch)
-			return quoted, true
-		}
-		rest = rest[i+2:]
+	rest, end, canonical := r.rest, 1, true
+	for end = nextSpecial(rest, end); rest[end] == '\\'; end = nextSpecial(rest, end+2) {
+		hasEscapes, canonical = true, canonical && rest[end+1] != 'u' && rest[end+1] != '/'
 	}
+	if quoted, r.rest = rest[:end+1], rest[end+1:]; canonical {
+		r.out = append(r.out, quoted...)
+	} else {
+		r.scratch = AppendText(r.scratch[:0], quoted)
+		r.out = appendQuoted(r.out, r.scratch)
+	}
+	return quoted, hasEscapes
+}
+
+// nextSpecial returns the first quote or backslash from i on; there must be one.
+// Eight bytes at a time, it beats bytes.IndexByte on the short runs of keys and
+// of JSON held in a string.
+func nextSpecial(text []byte, i int) int {
+	const ones = 0x0101010101010101
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64(text[i:])
+		if found := (((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)) &^ word & (ones << 7); found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+	}
+	for text[i] != '"' && text[i] != '\\' {
+		i++
+	}
+	return i
 }
 
 func (r *rewriter) object(depth int) error {
