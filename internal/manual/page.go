@@ -15,6 +15,7 @@ const introduction = "# Built-in graders\n\n" +
 
 const textRules = "\n## What the text graders share\n\n" +
 	"A list as `expected` holds alternatives, and the best counts. A JSON number or boolean is read as its text, and an output that is a list of one as its item. " +
+	"Any other list or object is searched as JSON text by `choice`, `contains`, `regex` and `extract`, compared as JSON by `exact`, and otherwise an error. " +
 	"An `expected` that is absent, or that the grader cannot use, gives a missing result with a note and never a zero.\n\n" +
 	"Time grows in step with a record's length, but for `levenshtein` and ROUGE-L, where it grows with the product of the two lengths. " +
 	"The default fuel lets those compare two texts of 100,000 characters, or words.\n\n"

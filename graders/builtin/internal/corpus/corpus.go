@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gradebox/gradebox/graders/builtin/internal/wrapped"
 	"github.com/gradebox/gradebox/graders/sdk"
 )
 
@@ -23,7 +24,10 @@ func newGrader(formula string, options *sdk.Options, score metric) sdk.Grader {
 		if references = appendReferences(references[:0], record.Expected); len(references) == 0 {
 			return sdk.Missing("expected must be a reference text or a list of them")
 		}
-		output := record.Output.Data
+		if wrapped.IsStructured(record.Output) {
+			return wrapped.Structured
+		}
+		output := wrapped.Unwrap(record.Output).Data
 		if ignoreCase {
 			output = lower(output)
 			for i := range references {

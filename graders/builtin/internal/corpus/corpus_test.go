@@ -25,6 +25,21 @@ func list(texts []string) sdk.Value {
 	return sdk.Parse("[" + strings.Join(quoted, ",") + "]")
 }
 
+func TestTheBracketsOfAnOutputAreNeverScored(t *testing.T) {
+	const text = "The cat sat down."
+	for name := range Graders {
+		grade := configure(t, name, "{}")
+		if result := grade(sdk.Record{Output: list([]string{text}), Expected: sdk.String(text)}); result.Score != 100 {
+			t.Errorf("%s scores a list of one %v", name, result.Score)
+		}
+		for _, output := range []sdk.Value{list([]string{text, text}), sdk.Parse(`{"text":"The cat sat down."}`)} {
+			if result := grade(sdk.Record{Output: output, Expected: sdk.String(text)}); result.Status != sdk.Error {
+				t.Errorf("%s scores %s %v", name, output.Data, result.Score)
+			}
+		}
+	}
+}
+
 func TestTokenizers(t *testing.T) {
 	for _, test := range []struct {
 		tokenize   tokenizer

@@ -33,10 +33,18 @@ func isPiece(before, after string) bool {
 // atFlatScript reports whether the position holds a power or a subscript that was
 // typed on the line, as in cm2 or CO2.
 func (s *scanner) atFlatScript() bool {
-	if c := s.peek(0); c != '2' && c != '3' || !isLetter(s.peek(-1)) || isDigit(s.peek(1)) || s.peek(1) != ' ' && isDigit(s.peek(2)) {
+	if c := s.peek(0); c != '2' && c != '3' || !isLetter(s.peek(-1)) || isDigit(s.peek(1)) {
 		return false
 	}
-	return s.peek(-1) != 'x' && endsTerm(s.text[:s.at])
+	start := s.at
+	for start > 0 && isLetter(s.text[start-1]) {
+		start--
+	}
+	switch s.text[start:s.at] {
+	case "mm", "cm", "m", "km", "in", "ft", "yd", "mi", "CO", "H", "O":
+		return true
+	}
+	return false
 }
 
 func (s *scanner) startsTerm() bool { return s.peek(-1) != '.' && !endsTerm(s.text[:s.at]) }

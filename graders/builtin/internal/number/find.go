@@ -21,7 +21,7 @@ func Final(text string) (n Number, found bool) {
 // Expected is Final for an expected value, which must give one plain number. Of
 // 3:30, 2,5 or x+3, the last is only a piece.
 func Expected(text string) (n Number, ok bool) {
-	if n, ok = simpleFinal(text); !ok {
+	if n, ok = simpleFinal(text); !ok || !strings.HasSuffix(text, n.Text) {
 		n, ok = anyFinal(text, true)
 	}
 	if len(n.Text) < len(text) {

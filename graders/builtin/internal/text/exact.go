@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/gradebox/gradebox/graders/builtin/internal/number"
+	"github.com/gradebox/gradebox/graders/builtin/internal/wrapped"
 	"github.com/gradebox/gradebox/graders/sdk"
 )
 
@@ -54,7 +55,7 @@ func (g *exactGrader) grade(record sdk.Record) sdk.Result {
 		}
 	}
 	if g.isStructured(record.Output) && !strings.HasPrefix(alternatives[0], record.Output.Data[:1]) {
-		return structuredOutput
+		return wrapped.Structured
 	}
 	if g.extract != nil {
 		return sdk.Wrong("read " + quote(answer))

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/gradebox/gradebox/graders/builtin/internal/number"
+	"github.com/gradebox/gradebox/graders/builtin/internal/wrapped"
 	"github.com/gradebox/gradebox/graders/sdk"
 )
 
@@ -43,7 +44,7 @@ func (g *numberGrader) grade(record sdk.Record) sdk.Result {
 	case wanted == "":
 		return g.unusable(record.Expected, "plain number")
 	case structured:
-		return structuredOutput
+		return wrapped.Structured
 	case !matched:
 		return unmatched
 	case !found:

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/gradebox/gradebox/graders/builtin/internal/pattern"
+	"github.com/gradebox/gradebox/graders/builtin/internal/wrapped"
 	"github.com/gradebox/gradebox/graders/sdk"
 )
 
@@ -64,40 +65,18 @@ func (r *reader) narrow(p *pattern.Pattern, text string) (string, bool) {
 // answer returns the part of an output that is graded.
 func (r *reader) answer(output sdk.Value) (string, bool) {
 	if output.Kind == sdk.JSON {
-		output = unwrap(output)
+		output = wrapped.Unwrap(output)
 	}
 	return r.narrow(r.extract, output.Data)
 }
 
-// unwrap returns the item of a list of one, as some tools record an output.
-func unwrap(output sdk.Value) sdk.Value {
-	if !output.IsList() {
-		return output
-	}
-	only := output
-	for item := range output.Items() {
-		if only != output {
-			return output
-		}
-		only = item
-	}
-	return only
-}
-
-// isStructured reports whether an output is JSON in which nothing says where
-// the answer is.
+// isStructured reports whether an output is a list or an object, and no pattern
+// says where in it the answer is.
 func (r *reader) isStructured(output sdk.Value) bool {
-	if output.Kind != sdk.JSON || r.extract != nil {
-		return false
-	}
-	output = unwrap(output)
-	return output.IsList() || output.IsObject()
+	return output.Kind == sdk.JSON && r.extract == nil && wrapped.IsStructured(output)
 }
 
-var (
-	unmatched        = sdk.Result{NoMatch: true, Note: "extract found no match"}
-	structuredOutput = sdk.Result{Status: sdk.Error, Note: "the output is a JSON list or object: give the path of the field in it that holds the answer"}
-)
+var unmatched = sdk.Result{NoMatch: true, Note: "extract found no match"}
 
 // alternatives appends the texts that expected offers: itself, or its items.
 func (r *reader) alternatives(dst []string, expected sdk.Value) []string {

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gradebox/gradebox/graders/builtin/internal/overlap"
+	"github.com/gradebox/gradebox/graders/builtin/internal/wrapped"
 	"github.com/gradebox/gradebox/graders/sdk"
 )
 
@@ -32,7 +33,7 @@ func (s *similarity) grade(record sdk.Record) (result sdk.Result) {
 		return s.unusable(record.Expected, "text")
 	}
 	if s.isStructured(record.Output) {
-		return structuredOutput
+		return wrapped.Structured
 	}
 	answer, matched := s.answer(record.Output)
 	if !matched {
