@@ -100,6 +100,11 @@ func (g *grading) runGrader(ctx context.Context, grader int, byArm [][]int32) (e
 func (g *grading) gradeBatch(ctx context.Context, w *worker, grader, armIndex int, records []int32) error {
 	arm := g.arms[armIndex]
 	until := arm.refAt(int(records[len(records)-1]) + 1)
+	w.cases = w.cases[:0]
+	for _, record := range records {
+		w.cases = append(w.cases, arm.slotOf[record]/int32(arm.repeats))
+	}
+	g.cases.prefetch(w.cases)
 	w.frame.Reset(grader)
 	for _, record := range records {
 		row, err := w.grade(ctx, arm, int(record), until)

@@ -27,6 +27,8 @@ type join struct {
 	scans      []*scan
 	caseReader *spool.Reader
 	scratch    []canon.Value
+	hashes     []uint32
+	guesses    []int32
 }
 
 // An origin is the place that a record was read from.
@@ -204,6 +206,7 @@ func (j *join) scan(ctx context.Context, r *request, take func(id []byte, at ori
 		if s.records == 0 || j.files[len(j.files)-1] != batch.File {
 			j.files = append(j.files, batch.File)
 		}
+		j.prefetch(batch, len(r.columns))
 		for i, line := range batch.Lines {
 			at := origin{int32(len(j.files) - 1), int32(line)}
 			values := batch.Values[i*len(r.columns):][:len(r.columns)]

@@ -35,7 +35,7 @@ func (l *runLog) lap(name string) {
 		l.Seconds = map[string]float64{}
 	}
 	now := time.Since(l.Started).Round(time.Millisecond)
-	l.Seconds[name], l.lapped = (now - l.lapped).Seconds(), now
+	l.Seconds[name], l.lapped = float64((now-l.lapped).Milliseconds())/1000, now
 }
 
 func (l *runLog) write(folder *Folder, outcome *Outcome) (err error) {

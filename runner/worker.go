@@ -21,6 +21,7 @@ type worker struct {
 	fetcher *fetcher
 	row     reports.Row
 	frame   work.Frame
+	cases   []int32 // of the batch in hand
 }
 
 // grade returns a record's row, valid until the next call.

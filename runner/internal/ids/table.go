@@ -5,6 +5,7 @@ package ids
 import (
 	"bytes"
 	"hash/maphash"
+	"runtime"
 )
 
 // A List holds ids by number. The zero List is empty.
@@ -39,6 +40,36 @@ type Table struct {
 
 var seed = maphash.MakeSeed()
 
+// Hash returns what a Table files an id under.
+func Hash(id []byte) uint32 { return uint32(maphash.Bytes(seed, id) >> 32) }
+
+// Prefetch brings what Find will read for some ids into the processor's cache, a
+// stage at a time, and appends the numbers that those it knows most likely have.
+func (t *Table) Prefetch(guesses []int32, hashes []uint32) []int32 {
+	if t.Len() == 0 {
+		return guesses
+	}
+	mask, seen := uint32(len(t.slots)-1), uint64(0)
+	for _, hash := range hashes {
+		seen += t.slots[hash&mask]
+	}
+	for _, hash := range hashes {
+		for at := hash; t.slots[at&mask] != 0; at++ {
+			if slot := t.slots[at&mask]; uint32(slot>>32) == hash {
+				guesses = append(guesses, int32(slot)-1)
+				break
+			}
+		}
+	}
+	for _, number := range guesses {
+		if end := t.ends[number]; end > 0 {
+			seen += uint64(t.text[end-1])
+		}
+	}
+	runtime.KeepAlive(seen) // or the compiler would drop the loads
+	return guesses
+}
+
 // Find returns the number of an id, if it has one.
 func (t *Table) Find(id []byte) (number int, found bool) {
 	if t.Len() == 0 {
@@ -63,7 +94,7 @@ func (t *Table) Add(id []byte) (number int, added bool) {
 
 // slot returns the slot that holds id, or the free one that it belongs in.
 func (t *Table) slot(id []byte) (slot *uint64, hash uint64) {
-	hash = maphash.Bytes(seed, id) >> 32
+	hash = uint64(Hash(id))
 	for at := hash; ; at++ {
 		slot = &t.slots[at&uint64(len(t.slots)-1)]
 		if *slot == 0 || *slot>>32 == hash && bytes.Equal(t.At(int(uint32(*slot))-1), id) {

@@ -74,6 +74,9 @@ func (s *Spool) flush() (err error) {
 	return err
 }
 
+// Touch reads a byte of a record that is in memory, which brings it into the processor's cache.
+func (s *Spool) Touch(ref Ref) byte { return s.head[min(int(ref), len(s.head)-1)] }
+
 // Close frees the temporary file.
 func (s *Spool) Close() error {
 	if s.file == nil {
