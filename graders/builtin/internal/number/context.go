@@ -7,9 +7,9 @@ import (
 )
 
 // isPiece reports whether a number, with this text around it, is only a piece of
-// an expression, a tuple or a ratio, such as x+2, 2y, 5!, (1,2) or 3:4.
+// an expression, a tuple or a ratio, such as x+2, 2y, (1,2) or 3:4.
 func isPiece(before, after string) bool {
-	if after != "" && strings.IndexByte("!ixyz", after[0]) >= 0 && (len(after) == 1 || !isLetter(after[1])) {
+	if after != "" && strings.IndexByte("ixyz", after[0]) >= 0 && (len(after) == 1 || !isLetter(after[1])) {
 		return true
 	}
 	before, after = strings.TrimRight(before, " "), strings.TrimLeft(after, " ")

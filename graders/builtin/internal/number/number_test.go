@@ -100,7 +100,7 @@ func TestExpectedMustBeOnePlainNumber(t *testing.T) {
 	for text, want := range map[string]bool{
 		"18": true, " -1,250.50.\n": true, ".5": true, "1/2": true, "$5": true, "2 + 3\n#### 5": true, "1e3": true,
 		"2,5": false, "3:30": false, "1-3": false, "1,2,3": false, "2020-01-02": false, `2\pi`: false, "": false,
-		"(3, 2)": false, "x^2+5": false, "2+3i": false, "2x": false, "It is 5!": true, "20-8=12": true, "x = 5": true, "5 km": true,
+		"(3, 2)": false, "x^2+5": false, "2+3i": false, "2x": false, "5!": true, "20-8=12": true, "x = 5": true, "5 km": true,
 	} {
 		if _, ok := Expected(text); ok != want {
 			t.Errorf("%q: %v", text, ok)

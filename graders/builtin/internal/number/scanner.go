@@ -27,7 +27,7 @@ func (s *scanner) last() (last Number, found bool) {
 				if sign := s.signBefore(start); sign >= 0 {
 					last.Text, last.numerator.negative = s.text[sign:s.at], !last.numerator.negative
 				}
-				if s.bare && isPiece(s.text[:s.at-len(last.Text)], s.text[s.at:]) {
+				if s.bare && isPiece(s.text[:s.at-len(last.Text)], s.text[s.at:]) || s.boxed && s.peek(0) == '!' {
 					last.Text, last.Symbolic = strings.TrimSpace(s.text), true
 				}
 			}
