@@ -25,7 +25,13 @@ func SummarizeTo(results *Results, rows io.Writer) (*Report, error) {
 	}
 	hash := sha256.New()
 	var writing errgroup.Group
-	writing.Go(func() error { return results.WriteRows(io.MultiWriter(hash, rows)) })
+	// Through a pipe, one core formats rows while another hashes and writes those before.
+	formatted, formatter := io.Pipe()
+	writing.Go(func() error { return formatter.CloseWithError(results.WriteRows(formatter)) })
+	writing.Go(func() error {
+		_, err := io.CopyBuffer(io.MultiWriter(hash, rows), formatted, make([]byte, min(2*flushAt, 256*(results.Cases.Count+1))))
+		return errors.Join(err, formatted.Close())
+	})
 	report, err := a.report()
 	if err := errors.Join(err, writing.Wait()); err != nil {
 		return nil, err

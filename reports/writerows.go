@@ -7,9 +7,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// flushAt is about how much WriteRows writes at a time.
+const flushAt = 128 << 10
+
 // WriteRows writes results.jsonl: a line for each case, arm, repeat and grader, in that order.
 func (r *Results) WriteRows(w io.Writer) error {
-	const flushAt = 128 << 10
 	arms, graders := make([][]byte, len(r.Arms)), make([][]byte, len(r.Graders))
 	for i, arm := range r.Arms {
 		arms[i] = appendString(nil, arm.Name)
