@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -24,22 +25,21 @@ import (
 var version string
 
 func main() {
-	tuneCollector()
+	defer runtime.KeepAlive(tuneCollector())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// ballast is never touched, so it takes no memory, but it spares a small heap constant collection.
-var ballast []byte
-
 // tuneCollector keeps a large run near the size of its data. That is mostly free of
-// pointers, so collecting more often than Go would costs little.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(25)
-		ballast = make([]byte, 128<<20)
+// pointers, so collecting more often than Go would costs little. The ballast is never
+// touched, so it takes no memory, but it spares a small heap constant collection.
+func tuneCollector() (ballast []byte) {
+	if os.Getenv("GOGC") != "" {
+		return nil
 	}
+	debug.SetGCPercent(25)
+	return make([]byte, 128<<20)
 }
 
 // An exitCode ends a command that has already printed its result.
