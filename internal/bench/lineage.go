@@ -21,20 +21,25 @@ func init() {
 		// The worst case: every row brings a new candidate, which the head must remember.
 		var last *ledger.Row
 		l := must(ledger.Replay(filepath.Join(dir, lineage.FolderName), func(row *ledger.Row, _ []byte) { last = row }))
-		rows := make([]*ledger.Row, b.scaled(100_000))
-		for i := range rows {
+		count := b.scaled(100_000)
+		var rows []*ledger.Row
+		for i := range count {
 			trial, candidate := *last.Trial, last.Trial.Candidates[0]
 			candidate.Outputs = fmt.Sprintf("%016x%048x", i, 0)
 			trial.Candidates, trial.Look = []ledger.Candidate{candidate}, i+2
-			rows[i] = &ledger.Row{Kind: ledger.Ran, Trial: &trial}
+			// In batches, as a child's peak memory counts this process's own.
+			if rows = append(rows, &ledger.Row{Kind: ledger.Ran, Trial: &trial}); len(rows) == 1000 {
+				check(l.Append(rows...))
+				rows = nil
+			}
 		}
 		// Enough looks that the runs below are not overdrawn.
 		seal := *l.Seal
-		seal.Looks = 2 * len(rows)
+		seal.Looks = 2 * count
 		check(l.Append(append(rows, &ledger.Row{Kind: ledger.Sealed, Seal: &seal})...))
 
-		sealed := b.timeWarm(fmt.Sprintf("run, with %d ledger rows", len(rows)), 120, "run", dir)
+		sealed := b.timeWarm(fmt.Sprintf("run, with %d ledger rows", count), 120, "run", dir)
 		fmt.Printf("    the ledger adds %d ms\n", (sealed.wall - plain.wall).Milliseconds())
-		b.timeWarm("audit", len(rows), "audit", dir)
+		b.timeWarm("audit", count, "audit", dir)
 	}
 }

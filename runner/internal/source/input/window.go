@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"io"
 )
@@ -8,6 +9,9 @@ import (
 // BlockSize is how much text is read, and handed to a core, at a time. It is
 // small enough to stay in that core's cache.
 const BlockSize = 256 << 10
+
+// blockLines is about how many lines a block of short ones holds.
+const blockLines = 1024
 
 // A Window slides over a file's text, and knows the line on which it starts.
 type Window struct {
@@ -62,12 +66,22 @@ func (w *Window) Grow() error {
 // Blocks calls use with each stretch of whole records and its first line. Given
 // the text in view, whole returns the length of the records that end in it.
 func (w *Window) Blocks(whole func(text []byte) int, advice string, use func(line int, block []byte) error) error {
-	for !w.ended {
-		if n := whole(w.Bytes()); n > 0 {
+	for {
+		for left := whole(w.Bytes()); left > 0; {
+			n := left
+			// A record costs memory however short it is, so a block of tiny ones is cut down.
+			sample := w.Bytes()[:min(n, BlockSize)]
+			if lines := CountLines(sample); lines > 2*blockLines {
+				n = cmp.Or(whole(sample[:len(sample)/lines*blockLines]), n)
+			}
 			if err := use(w.Line, w.Bytes()[:n]); err != nil {
 				return err
 			}
 			w.Skip(n)
+			left -= n
+		}
+		if w.ended {
+			return use(w.Line, w.Bytes())
 		}
 		if len(w.Bytes()) > MaxRecord+len("\r") {
 			return w.TooLong(w.Line, advice)
@@ -76,7 +90,6 @@ func (w *Window) Blocks(whole func(text []byte) int, advice string, use func(lin
 			return err
 		}
 	}
-	return use(w.Line, w.Bytes())
 }
 
 // Close closes the file.
