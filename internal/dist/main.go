@@ -72,6 +72,8 @@ func manual() (files []file) {
 	return files
 }
 
+var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)(\.md|\.txt)?$`)
+
 // notices gathers the licences of Go, of each module in the binary or its built-in graders, and of the runtimes.
 func notices(env []string, more string) file {
 	const format = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}`
@@ -81,7 +83,7 @@ func notices(env []string, more string) file {
 	var text bytes.Buffer
 	for _, line := range slices.Compact(slices.Sorted(strings.Lines(modules))) {
 		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
-		names := slices.Concat(must(fs.Glob(os.DirFS(dir), "LICEN[CS]E*")), must(fs.Glob(os.DirFS(dir), "COPYING*")), must(fs.Glob(os.DirFS(dir), "NOTICE*")))
+		names := slices.DeleteFunc(must(fs.Glob(os.DirFS(dir), "*")), func(name string) bool { return !licenceName.MatchString(name) })
 		if len(names) == 0 {
 			log.Fatalf("%s has no licence file", module)
 		}
