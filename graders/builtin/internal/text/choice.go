@@ -39,7 +39,7 @@ func (g *choiceGrader) grade(record sdk.Record) sdk.Result {
 		}
 		return result
 	}
-	text, matched := g.answer(record.Output)
+	text, matched := g.answer(uncoloured(record.Output))
 	if !matched {
 		return unmatched
 	}

@@ -23,7 +23,7 @@ func newNumber(o *sdk.Options) (sdk.Grader, error) {
 }
 
 func (g *numberGrader) grade(record sdk.Record) sdk.Result {
-	text, matched := g.answer(record.Output)
+	text, matched := g.answer(uncoloured(record.Output))
 	answer, found := number.Final(text)
 	structured := g.isStructured(record.Output)
 	var space [1]string
