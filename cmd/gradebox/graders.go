@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
@@ -40,7 +39,7 @@ func listGraders(c *cli.Context) error {
 		text, document = manual.Describe(entry), entry
 	}
 	if c.Bool("json") {
-		return json.NewEncoder(c.App.Writer).Encode(document)
+		return printJSON(c, document)
 	}
 	_, err := fmt.Fprint(c.App.Writer, text)
 	return err

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -83,7 +82,7 @@ func try(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("json") {
-		err = json.NewEncoder(c.App.Writer).Encode(resultDocument(result))
+		err = printJSON(c, resultDocument(result))
 	} else {
 		_, err = fmt.Fprint(c.App.Writer, prose.Printable(resultText(result)))
 	}
