@@ -17,9 +17,11 @@ type inputs struct {
 	before      map[string]os.FileInfo
 }
 
+func newInputs() *inputs { return &inputs{before: map[string]os.FileInfo{}} }
+
 func (d *Dataset) findInputs() (*inputs, error) {
 	c := d.Campaign
-	in := &inputs{before: map[string]os.FileInfo{}}
+	in := newInputs()
 	for i, cases := range c.Cases {
 		files, err := in.add(c, campaign.Key{"cases", i, "path"}, cases)
 		if err != nil && d.replays() {
@@ -107,6 +109,6 @@ func (in *inputs) includes(path string) bool {
 
 // Exists reports whether an arm has files to read.
 func Exists(c *campaign.Campaign, arm int) bool {
-	files, err := (&inputs{before: map[string]os.FileInfo{}}).add(c, nil, c.Arms[arm].Source)
+	files, err := newInputs().add(c, nil, c.Arms[arm].Source)
 	return err == nil && len(files) > 0
 }
