@@ -49,6 +49,8 @@ func FuzzRewrite(fuzz *testing.F) {
 	fuzz.Fuzz(func(t *testing.T, input []byte) {
 		if !bytes.HasPrefix(input, []byte("\x00asm")) {
 			input = randomModule(uint64(len(input)), input).Encode()
+		} else if m, err := f.Decode(input); err == nil && m.FromGo {
+			input = m.Encode() // one that breaks Go's conventions need not behave as written
 		}
 		compareWithOriginal(t, input)
 	})

@@ -30,8 +30,6 @@ func (g *generator) statement(depth int) {
 		g.bulk()
 	case roll < 16 && g.taints:
 		g.taint()
-	case roll < 17 && g.jump != nil:
-		g.jump()
 	case roll < 18 && g.callee > 0:
 		g.address()
 		g.address()
@@ -115,7 +113,7 @@ func (g *generator) bulk() {
 		g.address()
 		g.code.I32(uint32(1 + g.IntN(200)))
 	}
-	g.code.I32(uint32(pick(g, 0, 1, rewrite.Overhang, rewrite.Overhang+1, g.IntN(2500)))).Op(op)
+	g.code.I32(uint32(pick(g, 0, 1, 8+g.IntN(125), 8*g.IntN(18), rewrite.Overhang, rewrite.Overhang+1, g.IntN(2500)))).Op(op)
 }
 
 const i32Mul f.Op = 0x6c

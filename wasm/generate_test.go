@@ -61,13 +61,11 @@ type generator struct {
 	code   *f.Code
 	callee int    // the functions that may be called
 	labels []bool // for each open block, whether a bare branch may target it
-	jump   func() // in a dispatcher, emits a jump
 	taints bool   // whether to write to tables and drop segments
 }
 
 const (
 	numVariables = 10
-	pcLocal      = 2 + numVariables
 	turnsGlobal  = numVariables // counts down the turns left to all loops
 	segmentSize  = 3000
 )
@@ -138,13 +136,9 @@ func (g *generator) constant(t f.ValueType) f.Instr {
 func pickByType(t f.ValueType, ops ...f.Op) f.Op { return ops[slices.Index(numeric, t)] }
 
 func (g *generator) function() f.Code {
-	g.code, g.labels, g.jump = new(f.Code), []bool{false}, nil
+	g.code, g.labels = new(f.Code), []bool{false}
 	g.code.Get(0).Set(2).Get(1).Op(f.I64ExtendI32U).Set(3)
-	if g.IntN(2) == 0 {
-		g.dispatcher()
-	} else {
-		g.statements(3)
-	}
+	g.statements(3)
 	g.results(3)
 	return *g.code.Op(f.End)
 }
@@ -152,40 +146,6 @@ func (g *generator) function() f.Code {
 func (g *generator) results(depth int) {
 	g.value(f.I64, depth)
 	g.value(f.F64, depth)
-}
-
-// dispatcher writes control flow as Go's compiler does.
-func (g *generator) dispatcher() {
-	segments := 1 + g.IntN(14)
-	g.open(f.Block, true)
-	g.code.I32(uint32(pick(g, 0, g.IntN(2*segments)))).Set(pcLocal)
-	loop := len(g.labels)
-	g.open(f.Loop, false)
-	var table []uint32
-	for s := range segments {
-		g.open(f.Block, false)
-		table = append(table, slices.Repeat([]uint32{uint32(s)}, 1+g.IntN(2))...)
-	}
-	g.code.Get(pcLocal).Add(f.Instr{Op: f.BrTable, Labels: table[:len(table)-1], Index: table[len(table)-1]})
-	g.jump = func() {
-		g.takeTurn()
-		g.open(f.If, false)
-		g.code.I32(uint32(g.IntN(len(table)+1))).Set(pcLocal).With(f.Br, uint32(len(g.labels)-1-loop))
-		g.close()
-	}
-	for range segments {
-		g.close()
-		g.statements(1)
-		g.value(f.I32, 2)
-		g.code.Op(f.I32Eqz)
-		g.open(f.If, true)
-		g.jump()
-		g.close()
-	}
-	g.jump = nil
-	g.close()
-	g.close()
-	g.code.Get(pcLocal).With(f.GlobalSet, 0)
 }
 
 // takeTurn pushes whether a loop may go round again.

@@ -50,6 +50,7 @@ func TestGoGuests(t *testing.T) {
 		{"loop", "", OutOfFuel},
 		{"hoard 1000", "", OutOfMemory},
 		{"hoard 20", "20", OK},
+		{"churn 1", "25950", OK},
 		{"exit 3", "", Exited},
 		{"sleep", "1000h0m0s", OK},
 		{"world", "[grader -v] [] 2000-01-01 00:00:00", OK},

@@ -110,7 +110,7 @@ func TestPortableRandomPrograms(t *testing.T) {
 			reset(t, in)
 		}
 	}
-	if got, want := fmt.Sprintf("%.8x", hash.Sum(nil)), "974b1e453040d296"; got != want {
+	if got, want := fmt.Sprintf("%.8x", hash.Sum(nil)), "4afe610c499b1636"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -79,7 +79,7 @@ func (d *decoder) section(id byte) {
 	r := &d.reader
 	switch id {
 	case sectionCustom:
-		d.name()
+		d.FromGo = d.name() == "producers" && bytes.Contains(d.data, []byte("Go cmd/compile")) || d.FromGo
 		d.data = nil
 	case sectionType:
 		d.Types = vector(r, "types", maxTypes, d.funcType)

@@ -40,6 +40,7 @@ const (
 
 	I32Load    Op = 0x28
 	I64Load    Op = 0x29
+	I32Load8U  Op = 0x2d
 	I32Store   Op = 0x36
 	I64Store   Op = 0x37
 	F32Store   Op = 0x38
@@ -64,6 +65,7 @@ const (
 	I32GtU        Op = 0x4b
 	I32GeS        Op = 0x4e
 	I32GeU        Op = 0x4f
+	I64Eqz        Op = 0x50
 	I64Eq         Op = 0x51
 	I64LtS        Op = 0x53
 	I64GeU        Op = 0x5a
@@ -79,6 +81,7 @@ const (
 	I64Popcnt     Op = 0x7b
 	I64Add        Op = 0x7c
 	I64Sub        Op = 0x7d
+	I64Mul        Op = 0x7e
 	I64And        Op = 0x83
 	I64Or         Op = 0x84
 	I64Shl        Op = 0x86

@@ -17,6 +17,7 @@ func (r *rewriter) interceptReads() {
 }
 
 func (r *rewriter) addCommand(start uint32) {
+	r.command = true
 	body := new(format.Code).With(format.Call, r.hook(Resume)).With(format.Call, start)
 	r.export(ExportCommand, format.KindFunc, r.addFunc(format.FuncType{}, body))
 }

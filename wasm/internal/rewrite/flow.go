@@ -10,11 +10,29 @@ import (
 type step struct {
 	format.Instr
 	fuel     int64
-	source   int // the step that made its first operand, or unknown
-	consumer int // the step that alone uses its result, or unknown
+	marked   bool // a store's card is marked already; a drop marks the card of its operand
+	source   int  // the step that made its first operand, or unknown
+	consumer int  // the step that alone uses its result, or unknown
 }
 
 const unknown = -1
+
+func (s *step) is(op format.Op, index uint32) bool { return s.Op == op && s.Index == index }
+
+func fuelIn(steps []step) (fuel int64) {
+	for i := range steps {
+		fuel += steps[i].fuel
+	}
+	return fuel
+}
+
+// free returns steps that cost no fuel.
+func free(code *format.Code) (steps []step) {
+	for in := range code.All() {
+		steps = append(steps, step{Instr: in})
+	}
+	return steps
+}
 
 // A flow is the steps of one function.
 type flow struct {

@@ -31,7 +31,11 @@ const (
 	meterRole role = iota
 	addressRole
 	valueRole
+	sourceRole
 	nextRole
+	frameRole
+	conditionRole
+	pointerRole // and one more for each local
 )
 
 func (f *function) temp(role role, kind format.ValueType) uint32 {
@@ -43,13 +47,15 @@ func (f *function) temp(role role, kind format.ValueType) uint32 {
 	return f.numLocals + uint32(i)
 }
 
-func (f *function) rewrite(fn *format.Func) format.Func {
+// rewrite instruments the original's function of that index.
+func (f *function) rewrite(index uint32) format.Func {
+	fn := &f.in.Funcs[int(index)-len(f.in.Imports)]
 	results := f.in.Types[fn.Type].Results
 	f.code, f.temps, f.numLocals = f.code[:0], f.temps[:0], uint32(f.in.NumLocals(fn))
 	f.trace(f.in, len(results), decode(fn.Body))
 	f.enter()
-	if d := findDispatcher(f.steps); d != nil {
-		f.trace(f.in, len(results), slices.Values(d.reloop(f.temp(nextRole, format.I32))))
+	if f.in.FromGo {
+		f.straighten(index)
 	}
 	f.marks.reset(len(f.steps))
 
@@ -108,7 +114,11 @@ func (f *function) step(i int) {
 	case format.MemorySize:
 		code.Add(in).I32(ShiftPages).Op(format.I32Sub)
 	case format.MemoryFill, format.MemoryCopy, format.MemoryInit:
-		code.Get(f.fuel).With(format.Call, f.bulkFunc(bulkOp{in.Op, in.Index})).Set(f.fuel)
+		if isShort(in.Op, &f.steps[max(i-1, 0)].Instr) {
+			f.shortBulk(in.Op, f.steps[i-1].Value)
+		} else {
+			code.Get(f.fuel).With(format.Call, f.bulkFunc(bulkOp{in.Op, in.Index})).Set(f.fuel)
+		}
 	case format.TableFill, format.TableCopy, format.TableInit:
 		f.bulkTable(in)
 	case format.TableGrow:
@@ -122,6 +132,12 @@ func (f *function) step(i int) {
 			f.taint()
 		}
 		code.Add(in)
+	case format.Drop:
+		if f.steps[i].marked {
+			markCard(code)
+		} else {
+			code.Add(in)
+		}
 	case format.I32Popcnt:
 		f.popcnt32()
 	case format.RefFunc:

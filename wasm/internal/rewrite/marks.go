@@ -51,6 +51,9 @@ func (r *rewriter) shiftMemory() (Layout, error) {
 		}
 		r.out.Data = append(r.out.Data, data)
 	}
+	if r.in.FromGo {
+		r.out.Data = joinData(r.out.Data)
+	}
 	layout.DataStart = min(layout.DataStart, layout.DataEnd)
 	return layout, nil
 }
@@ -61,7 +64,7 @@ func shiftOffset(offset int64) int64 { return min(offset+Shift, math.MaxUint32) 
 // store emits a shifted store, then its mark. The store has not trapped by then, so the sum cannot wrap.
 func (f *function) store(shifted format.Instr, s *step) {
 	start := uint32(s.Value - s.Value%window)
-	if !f.marks.needed(s, start) {
+	if s.marked || !f.marks.needed(s, start) {
 		f.code.Add(shifted)
 		return
 	}
@@ -70,7 +73,12 @@ func (f *function) store(shifted format.Instr, s *step) {
 	if start != 0 {
 		f.code.I32(start).Op(format.I32Add)
 	}
-	f.code.I32(CardBits).Op(format.I32ShrU).I32(Dirty).Op(format.I32Store8)
+	markCard(&f.code)
+}
+
+// markCard consumes an address.
+func markCard(code *format.Code) {
+	code.I32(CardBits).Op(format.I32ShrU).I32(Dirty).Op(format.I32Store8)
 }
 
 // marks finds the stores whose card is sure to have been marked already.

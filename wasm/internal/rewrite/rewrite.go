@@ -4,7 +4,7 @@
 // Each concern has a file: fuel.go (fuel, call depth, yielding), marks.go (the
 // card table), bulk.go (bulk memory and tables), nan.go, command.go and workarounds.go.
 // They are applied together, in one walk over each function (function.go), once
-// reloop.go has straightened out the control flow that Go's compiler emits.
+// the go_ files have straightened out what Go's compiler emits.
 package rewrite
 
 import (
@@ -62,6 +62,7 @@ type Layout struct {
 type rewriter struct {
 	in, out        *format.Module
 	meter, tainted uint32            // globals
+	command        bool              // it exports _start
 	refuel         uint32            // see addRefuel
 	types          map[string]uint32 // appended types
 	funcRefs       map[uint32]uint32 // the global that holds each ref.func
@@ -106,7 +107,7 @@ func Rewrite(in *format.Module) (*format.Module, Layout, error) {
 	r.exportFuncs()
 	f := function{rewriter: r}
 	for i := range in.Funcs {
-		rewritten := f.rewrite(&in.Funcs[i]) // may append to r.out.Funcs
+		rewritten := f.rewrite(uint32(len(in.Imports) + i)) // may append to r.out.Funcs
 		r.out.Funcs[i] = rewritten
 	}
 	return r.out, layout, nil

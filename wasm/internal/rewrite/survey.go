@@ -10,6 +10,7 @@ import (
 const (
 	operandCost  = 100
 	accessCost   = 4500 // a load, a store or a mark
+	shortCost    = 250  // for each byte of a short copy
 	blockCost    = 2500 // calls too
 	variableCost = 300  // for each block that a local or an operand may live through
 	globalCost   = 170  // for each call, after which every mutable global is reloaded
@@ -43,7 +44,12 @@ func (s *survey) function(f *format.Func) error {
 	s.open = []surveyedBlock{{operands: len(s.Types[f.Type].Results)}}
 	s.addCall() // for its fuel check
 	s.run, s.setIn, s.carried = 1, map[uint32]uint64{}, map[uint32]bool{}
+	var previous format.Instr
 	for in := range f.Body.All() {
+		if isShort(in.Op, &previous) {
+			s.accesses, s.cost = s.accesses+3, s.cost+3*accessCost+uint64(previous.Value)*shortCost
+		}
+		previous = in
 		if !s.inRange(&in) {
 			return fmt.Errorf("%w: an instruction names something that does not exist", format.ErrInvalid)
 		}

@@ -68,6 +68,37 @@ func work(size int32) int32 {
 	return int32(len(pairs))
 }
 
+// churn makes goroutines whose stacks grow for a panic, and then shrink while they help the collector.
+func churn(rounds int) (sum int) {
+	results := make(chan int)
+	for i := range 3 {
+		go func() {
+			total := 0
+			for range rounds {
+				total += recovered(500 * (i + 1))
+				for size := range 300 {
+					hoard = append(hoard[:len(hoard)%50], make([]byte, 40*size))
+					total += len(hoard)
+				}
+			}
+			results <- total
+		}()
+	}
+	return <-results + <-results + <-results
+}
+
+func recovered(depth int) (reached int) {
+	defer func() { reached, _ = recover().(int) }()
+	var dive func(level int) int
+	dive = func(level int) int {
+		if level == depth {
+			panic(level)
+		}
+		return dive(level+1) + 1
+	}
+	return dive(0)
+}
+
 func obey(request string) {
 	calls++
 	switch verb, argument, _ := strings.Cut(request, " "); verb {
@@ -88,6 +119,9 @@ func obey(request string) {
 			hoard = append(hoard, bytes.Repeat([]byte{1}, 1<<20))
 		}
 		fmt.Print(len(hoard))
+	case "churn":
+		rounds, _ := strconv.Atoi(argument)
+		fmt.Print(churn(rounds))
 	case "sleep":
 		start := time.Now()
 		time.Sleep(1000 * time.Hour)
