@@ -55,7 +55,7 @@ func appendQuoted(dst, text []byte) []byte {
 	dst = append(dst, '"')
 	copied := 0
 	for i := 0; i < len(text); i++ {
-		for i+8 < len(text) && !needsEscape(binary.LittleEndian.Uint64(text[i:])) {
+		for i+8 < len(text) && special(binary.LittleEndian.Uint64(text[i:])) == 0 {
 			i += 8
 		}
 		c := text[i]
@@ -74,12 +74,4 @@ func appendQuoted(dst, text []byte) []byte {
 		}
 	}
 	return append(append(dst, text[copied:]...), '"')
-}
-
-// needsEscape tests eight bytes at once: a subtraction borrows into the high
-// bit of an ASCII byte only if that byte is smaller than what is taken from it.
-func needsEscape(word uint64) bool {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	control, quote, backslash := word-ones*' ', (word^ones*'"')-ones, (word^ones*'\\')-ones
-	return (control|quote|backslash)&^word&highs != 0
 }

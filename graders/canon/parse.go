@@ -2,8 +2,10 @@ package canon
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,34 +22,44 @@ func Parse(raw []byte) (Value, error) {
 	return Value{kind, data}, nil
 }
 
+var rewriters = sync.Pool{New: func() any { return new(Rewriter) }}
+
 // Append is Parse without allocation: it appends the Value's Data to dst.
 func Append(dst, raw []byte) ([]byte, Kind, error) {
 	if !utf8.Valid(raw) {
 		return dst, Absent, errors.New("the text is not UTF-8")
 	}
-	if !jsontext.Value(raw).IsValid(Lenient...) {
-		if mended, changed := NullNonFinite(nil, raw); changed {
-			raw = mended
-		}
-		if err := check(raw); err != nil {
-			return dst, Absent, err
-		}
+	r := rewriters.Get().(*Rewriter)
+	defer rewriters.Put(r)
+	_, start := Peek(raw, 0)
+	out, kind, end, err := r.Append(dst, raw, start)
+	if _, end = Peek(raw, end); end == len(raw) {
+		return out, kind, nil
 	}
-	return AppendChecked(dst, raw)
+	if mended, changed := NullNonFinite(nil, raw); changed {
+		return Append(dst, mended)
+	}
+	_, fault := Explain(raw)
+	return dst, Absent, cmp.Or(fault, err)
 }
 
 // Lenient makes a jsontext.Decoder leave lone surrogates and duplicate keys to its caller.
 var Lenient = []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
 
-// check says why raw is not one JSON value, if it is not.
-func check(raw []byte) error {
+// ErrMoreText is the fault of a text that goes on after its value.
+var ErrMoreText = errors.New("more text follows the JSON value")
+
+// Explain says why raw is not one JSON value, if it is not, and at which byte.
+func Explain(raw []byte) (offset int, _ error) {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(raw), Lenient...)
 	_, err := decoder.ReadValue()
-	switch {
-	case errors.Is(err, io.EOF):
-		return io.ErrUnexpectedEOF
-	case err == nil && len(skipSpace(decoder.UnreadBuffer())) > 0:
-		return errors.New("more text follows the JSON value")
+	offset = int(decoder.InputOffset())
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return len(bytes.TrimSpace(raw)), io.ErrUnexpectedEOF
+	} else if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return min(int(syntax.ByteOffset), len(raw)), err
+	} else if _, end := Peek(raw, offset); err == nil && end < len(raw) {
+		return offset, ErrMoreText
 	}
-	return err
+	return offset, err
 }

@@ -22,12 +22,13 @@ type scan struct {
 	peeking bool
 	sample  int // if not 0, how many records of each chunk are enough
 
-	summary   Summary
-	first     *plan // of the first file with a record
-	read      int   // records, before `where`
-	arms      []arm
-	armPaths  []string
-	positions []byte
+	summary      Summary
+	first        *plan // of the first file with a record
+	size, passed int64 // bytes, of the files and of the chunks so far
+	read         int   // records, before `where`
+	arms         []arm
+	armPaths     []string
+	positions    []byte
 }
 
 func (r *Reader) newScan(spec Spec) (*scan, error) {
@@ -46,6 +47,7 @@ func (r *Reader) newScan(spec Spec) (*scan, error) {
 			return nil, err
 		}
 		s.files, s.summary.Files = append(s.files, file), append(s.summary.Files, file.Name)
+		s.size += file.Size()
 	}
 	return s, nil
 }
@@ -126,6 +128,8 @@ func (s *scan) tally(c *chunk) {
 			s.arms, s.armPaths = append(s.arms, found), c.plan.log.Arm
 		}
 	}
+	s.passed += c.weight
+	c.Share = min(float64(s.passed)/float64(s.size), 1)
 	s.read += c.read
 	s.summary.Records += len(c.Lines)
 }

@@ -57,6 +57,8 @@ type Batch struct {
 	File   string        // as the user wrote it
 	Lines  []int         // where each record starts; its number, in Parquet and .eval
 	Values []canon.Value // one for each field, record after record
+	// Share is about how much of the source has been read, from 0 to 1. It is too great where the text is compressed.
+	Share float64
 }
 
 // A Summary is what a Scan found.

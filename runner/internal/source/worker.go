@@ -11,16 +11,21 @@ import (
 // A worker turns chunks into batches, on one goroutine.
 type worker struct {
 	*scan
-	cells   []fieldpath.Cell // of the record in hand, one for each of the plan's paths
-	picker  fieldpath.Picker
-	pickers []fieldpath.Picker // one for each path, for JSON within a column
-	scratch []byte
+	cells    []fieldpath.Cell // of the record in hand, one for each of the plan's paths
+	picker   fieldpath.Picker
+	pickers  []fieldpath.Picker // one for each path, for JSON within a column
+	rewriter canon.Rewriter
+	scratch  []byte
 }
 
 func (w *worker) decode(c *chunk) {
 	w.cells = append(w.cells[:0], c.plan.constants...)
 	if missing := len(w.cells) - len(w.pickers); missing > 0 {
 		w.pickers = append(w.pickers, make([]fieldpath.Picker, missing)...)
+	}
+	// A log's fields are worked out from cells as they are written, and `where` drops records.
+	if w.picker.Arena = nil; c.plan.log == nil && !w.peeking && len(w.where) == 0 {
+		w.picker.Arena = &c.arena
 	}
 	c.err = c.plan.decode(w, c)
 }
@@ -97,12 +102,12 @@ func (w *worker) cell(p *plan, field *fieldPlan, failed bool) (_ fieldpath.Cell,
 func (w *worker) canonical(c *chunk, cell fieldpath.Cell) (value canon.Value, err error) {
 	start := len(c.arena)
 	switch {
-	case cell.Kind == canon.Absent:
-		return value, nil
+	case cell.Kind == canon.Absent, cell.Kind&fieldpath.Rewritten != 0:
+		return canon.Value{Kind: cell.Kind &^ fieldpath.Rewritten, Data: cell.Data}, nil
 	case cell.Kind == canon.Text, w.peeking && (cell.Opens('{') || cell.Opens('[')):
 		c.arena, value.Kind = append(c.arena, cell.Data...), cell.Kind
 	default:
-		c.arena, value.Kind, err = canon.AppendChecked(c.arena, cell.Data)
+		c.arena, value.Kind, _, err = w.rewriter.Append(c.arena, cell.Data, 0)
 	}
 	value.Data = slices.Clip(c.arena[start:])
 	return value, err

@@ -16,13 +16,16 @@ import (
 // A Picker finds a Set's values in JSON text without allocating. The zero
 // Picker is ready to use, by one goroutine.
 type Picker struct {
+	// Arena, if not nil, has the values at which paths end appended to it in
+	// canonical form, in the same pass. Their cells are Rewritten.
+	Arena *[]byte
+
 	text      []byte
-	input     bytes.Buffer
-	decoder   jsontext.Decoder
 	cells     []Cell
-	visited   []bool   // by node, to catch duplicate keys
-	items     [][]byte // of the open arrays that are indexed from the end
-	inner     *Picker  // for such an item, once it is known
+	visited   []bool // by node, to catch duplicate keys
+	items     []int  // where each starts, in the open arrays that are indexed from the end
+	duplicate *Error
+	rewriter  canon.Rewriter
 	key       []byte
 	mended    []byte
 	nonFinite bool // an earlier text had NaN or Infinity, so this one may too
@@ -40,152 +43,144 @@ func (e *Error) Error() string { return e.Cause }
 // paths that it has; other cells are left alone. They are valid until the next
 // call. A key on one of the paths must not appear twice. Any error is an *Error.
 func (p *Picker) Pick(set *Set, text []byte, cells []Cell) error {
-	p.visited = slices.Grow(p.visited[:0], set.nodes+1)[:set.nodes+1]
+	p.text, p.cells, p.visited = text, cells, slices.Grow(p.visited[:0], set.nodes+1)[:set.nodes+1]
 	if p.nonFinite {
-		text, _ = p.mend(text)
+		p.mend()
 	}
+	ok := p.pick(&set.root)
+	if !ok && !p.nonFinite {
+		p.nonFinite = p.mend()
+		ok = p.nonFinite && p.pick(&set.root)
+	}
+	switch {
+	case ok:
+		return nil
+	case p.duplicate != nil:
+		return p.duplicate
+	}
+	return p.explain()
+}
+
+func (p *Picker) mend() (changed bool) {
+	if p.mended, changed = canon.NullNonFinite(p.mended[:0], p.text); changed {
+		p.text = p.mended
+	}
+	return changed
+}
+
+func (p *Picker) pick(root *node) bool {
 	clear(p.visited)
-	err := p.pick(&set.root, text, cells)
-	if err != nil && !p.nonFinite {
-		if text, p.nonFinite = p.mend(text); p.nonFinite {
-			clear(p.visited)
-			err = p.pick(&set.root, text, cells)
+	p.items, p.duplicate = p.items[:0], nil
+	_, start := canon.Peek(p.text, 0)
+	_, end := canon.Peek(p.text, p.value(root, start))
+	return end == len(p.text)
+}
+
+// value reads the value at an offset for a node, and returns its end or -1.
+func (p *Picker) value(n *node, start int) (end int) {
+	var cell Cell
+	switch first, _ := canon.Peek(p.text, start); {
+	case len(n.children) > 0 && first == '{':
+		end = p.object(n, start)
+	case len(n.children) > 0 && first == '[':
+		end = p.array(n, start)
+	case p.Arena != nil && len(n.slots) > 0:
+		// A value that has no canonical form is given as it is, for whoever uses it to refuse.
+		if cell, end = p.rewrite(start); end >= 0 {
+			break
 		}
+		fallthrough
+	default:
+		end = canon.ValueEnd(p.text, start, MaxDepth-len(n.steps))
 	}
-	if err != nil {
-		return p.explain(err)
-	}
-	return nil
-}
-
-func (p *Picker) mend(text []byte) (_ []byte, changed bool) {
-	if p.mended, changed = canon.NullNonFinite(p.mended[:0], text); changed {
-		return p.mended, true
-	}
-	return text, false
-}
-
-func (p *Picker) pick(n *node, text []byte, cells []Cell) error {
-	p.text, p.input, p.cells, p.items = text, *bytes.NewBuffer(text), cells, p.items[:0]
-	p.decoder.Reset(&p.input, canon.Lenient...)
-	if _, err := p.value(n); err != nil {
-		return err
-	}
-	for _, c := range p.decoder.UnreadBuffer() {
-		if c != ' ' && c != '\t' && c != '\r' && c != '\n' {
-			return errors.New("more text follows the JSON value; put each record on a line of its own, with no comma after it")
-		}
-	}
-	return nil
-}
-
-// value reads the next value, for n or, if that is nil, only to check it.
-func (p *Picker) value(n *node) (raw []byte, err error) {
-	if n == nil {
-		return p.decoder.ReadValue()
-	}
-	var kind jsontext.Kind
-	if len(n.children) > 0 {
-		kind = p.decoder.PeekKind()
-	}
-	if kind == '{' || kind == '[' {
-		raw, err = p.container(n, kind)
-	} else {
-		raw, err = p.decoder.ReadValue()
+	if end >= 0 && cell.Kind == canon.Absent {
+		cell = Cell{Kind: canon.JSON, Data: p.text[start:end]}
 	}
 	for _, slot := range n.slots {
-		p.cells[slot] = Cell{Kind: canon.JSON, Data: raw}
+		p.cells[slot] = cell
 	}
-	return raw, err
+	return end
 }
 
-func (p *Picker) container(n *node, kind jsontext.Kind) ([]byte, error) {
-	_, err := p.decoder.ReadToken()
-	if err != nil {
-		return nil, err
-	}
-	start := p.decoder.InputOffset() - 1
-	if kind == '{' {
-		err = p.object(n)
-	} else {
-		err = p.array(n)
-	}
+func (p *Picker) rewrite(start int) (cell Cell, end int) {
+	arena, kind, end, err := p.rewriter.Append(*p.Arena, p.text, start)
 	if err == nil {
-		_, err = p.decoder.ReadToken()
+		cell, *p.Arena = Cell{Kind: kind | Rewritten, Data: slices.Clip(arena[len(*p.Arena):])}, arena
 	}
-	return p.text[start:p.decoder.InputOffset()], err
+	return cell, end
 }
 
-func (p *Picker) object(n *node) error {
-	for p.decoder.PeekKind() != '}' {
-		quoted, err := p.decoder.ReadValue()
-		if err != nil {
-			return err
+// member is value for a child of a node, or only checks the value if there is none.
+func (p *Picker) member(parent, child *node, start int) (end int) {
+	if child == nil {
+		return canon.ValueEnd(p.text, start, MaxDepth-len(parent.steps)-1)
+	}
+	return p.value(child, start)
+}
+
+func (p *Picker) object(n *node, start int) (end int) {
+	i, more := canon.Open(p.text, start)
+	for more {
+		quoted, escapes, value := canon.Key(p.text, i)
+		if value < 0 {
+			return -1
 		}
-		key := []byte(quoted[1 : len(quoted)-1])
-		if bytes.IndexByte(key, '\\') >= 0 {
+		key := quoted[1 : len(quoted)-1]
+		if escapes != canon.NoEscapes {
 			p.key = canon.AppendText(p.key[:0], quoted)
 			key = p.key
 		}
 		child := n.child(key)
-		if child != nil {
-			if p.visited[child.id] {
-				return fmt.Errorf("the key %q appears twice; keep one", Join(child.steps...))
-			}
+		if child != nil && p.visited[child.id] {
+			p.duplicate = p.errorAt(i, fmt.Sprintf("the key %q appears twice; keep one", Join(child.steps...)))
+			return -1
+		} else if child != nil {
 			p.visited[child.id] = true
 		}
-		if _, err := p.value(child); err != nil {
-			return err
-		}
+		i, more = canon.Next(p.text, p.member(n, child, value), '{')
 	}
-	return nil
+	return i
 }
 
-func (p *Picker) array(n *node) error {
+func (p *Picker) array(n *node, start int) (end int) {
 	outer := len(p.items)
-	for i := 0; p.decoder.PeekKind() != ']'; i++ {
-		item, err := p.value(n.item(i))
-		if err != nil {
-			return err
-		}
+	i, more := canon.Open(p.text, start)
+	for index := 0; more; index++ {
 		if n.fromEnd {
-			p.items = append(p.items, item)
+			p.items = append(p.items, i)
 		}
+		i, more = canon.Next(p.text, p.member(n, n.item(index), i), '[')
 	}
-	items := p.items[outer:]
-	p.items = p.items[:outer]
+	count := len(p.items) - outer
 	for _, child := range n.children {
-		if !child.isIndex || child.index >= 0 || len(items)+child.index < 0 {
-			continue
-		}
-		if p.inner == nil {
-			p.inner = new(Picker)
-		}
-		p.inner.visited = p.visited
-		if err := p.inner.pick(child, items[len(items)+child.index], p.cells); err != nil {
-			return err
+		if i >= 0 && child.isIndex && child.index < 0 && count+child.index >= 0 && p.value(child, p.items[outer+count+child.index]) < 0 {
+			return -1
 		}
 	}
-	return nil
+	p.items = p.items[:outer]
+	return i
 }
 
 // CutOff is the cause given for JSON that stops before it is complete.
 const CutOff = "the JSON is cut off before its end; finish or remove the record"
 
-func (p *Picker) explain(err error) error {
-	offset, cause := int(p.decoder.InputOffset()), err.Error()
+func (p *Picker) explain() *Error {
+	offset, err := canon.Explain(p.text)
 	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		offset, cause = len(bytes.TrimSpace(p.text)), CutOff
-	case isSyntax && syntax.Err.Error() == "exceeded max depth": // jsontext does not export this error
-		cause = fmt.Sprintf("the JSON nests deeper than the limit of %d levels", MaxDepth)
-	case isSyntax:
-		offset = min(int(syntax.ByteOffset), len(p.text))
-		near := bytes.ToValidUTF8(p.text[max(0, offset-20):min(len(p.text), offset+20)], nil)
-		cause = fmt.Sprintf("invalid JSON near `%s`: %v; mend or remove the record", input.Printable(string(near)), syntax.Err)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return p.errorAt(offset, CutOff)
+	case errors.Is(err, canon.ErrMoreText):
+		return p.errorAt(offset, err.Error()+"; put each record on a line of its own, with no comma after it")
+	case !isSyntax || syntax.Err.Error() == "exceeded max depth": // jsontext does not export this error
+		return p.errorAt(offset, fmt.Sprintf("the JSON nests deeper than the limit of %d levels", MaxDepth))
 	}
-	return &Error{bytes.Count(p.text[:offset], []byte("\n")), cause}
+	near := bytes.ToValidUTF8(p.text[max(0, offset-20):min(len(p.text), offset+20)], nil)
+	return p.errorAt(offset, fmt.Sprintf("invalid JSON near `%s`: %v; mend or remove the record", input.Printable(string(near)), syntax.Err))
+}
+
+func (p *Picker) errorAt(offset int, cause string) *Error {
+	return &Error{input.CountLines(p.text[:offset]), cause}
 }
 
 // MaxDepth is how deeply a text may nest, in the parts that are not read too.

@@ -6,8 +6,13 @@ import "github.com/gradebox/gradebox/graders/canon"
 // is not yet canonical and may be a string in quotes.
 type Cell canon.Value
 
+// Rewritten is a bit in the Kind of a Cell that is canonical already, and lies in a Picker's Arena.
+const Rewritten canon.Kind = 4
+
 // Empty reports whether c is absent or null.
-func (c Cell) Empty() bool { return canon.Value(c).Empty() }
+func (c Cell) Empty() bool {
+	return canon.Value{Kind: c.Kind &^ Rewritten, Data: c.Data}.Empty()
+}
 
 // A Set is a tree of paths that are picked together. The zero Set is empty.
 type Set struct {

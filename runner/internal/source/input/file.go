@@ -39,6 +39,9 @@ func (f *File) Stem() (stem, extension string) {
 	return strings.TrimSuffix(name, extension), strings.ToLower(extension)
 }
 
+// Size returns the file's length as it is stored.
+func (f *File) Size() int64 { return f.info.Size() }
+
 // Unchanged returns an error if the file is not as it was when first seen.
 func (f *File) Unchanged() error {
 	now, err := os.Stat(f.path)
