@@ -17,8 +17,9 @@ import (
 func Summarize(results *Results) (*Report, error) { return SummarizeTo(results, io.Discard) }
 
 // SummarizeTo is Summarize that also writes results.jsonl to rows, which it
-// has to render anyway for the report to hold its hash.
-func SummarizeTo(results *Results, rows io.Writer) (*Report, error) {
+// has to render anyway for the report to hold its hash. Meanwhile it calls each
+// of render with the report, which lacks only that hash.
+func SummarizeTo(results *Results, rows io.Writer, render ...func(*Report) error) (*Report, error) {
 	a, err := analyse(results)
 	if err != nil {
 		return nil, err
@@ -33,6 +34,9 @@ func SummarizeTo(results *Results, rows io.Writer) (*Report, error) {
 		return errors.Join(err, formatted.Close())
 	})
 	report, err := a.report()
+	for i := 0; i < len(render) && err == nil; i++ {
+		writing.Go(func() error { return render[i](report) })
+	}
 	if err := errors.Join(err, writing.Wait()); err != nil {
 		return nil, err
 	}

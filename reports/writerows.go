@@ -8,7 +8,7 @@ import (
 )
 
 // flushAt is about how much WriteRows writes at a time.
-const flushAt = 128 << 10
+const flushAt = 512 << 10
 
 // WriteRows writes results.jsonl: a line for each case, arm, repeat and grader, in that order.
 func (r *Results) WriteRows(w io.Writer) error {
@@ -19,7 +19,8 @@ func (r *Results) WriteRows(w io.Writer) error {
 	for i, g := range r.Graders {
 		graders[i] = appendString(nil, g.Name)
 	}
-	var buf, id []byte
+	var id []byte
+	buf := make([]byte, 0, min(flushAt+flushAt/8, 256*r.Cases.Count))
 	var row Row
 	for index := range r.Cases.Count {
 		id = appendString(id[:0], r.Cases.ID(index))

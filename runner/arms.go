@@ -10,6 +10,7 @@ import (
 	"github.com/gradebox/gradebox/graders/canon"
 	"github.com/gradebox/gradebox/runner/campaign"
 	"github.com/gradebox/gradebox/runner/internal/ids"
+	"github.com/gradebox/gradebox/runner/internal/large"
 	"github.com/gradebox/gradebox/runner/internal/spool"
 )
 
@@ -63,7 +64,7 @@ func (j *join) originOf(arm *armTable, record int32) origin {
 // placeRecords gives each record its slot, and refuses duplicates and uneven repeats.
 func (j *join) placeRecords(i int, arm *armTable, renumbered []int32) error {
 	// Group the records by case: those of case c are byCase[starts[c]:starts[c+1]].
-	starts := make([]int32, j.cases.Count+2)
+	starts := large.Make[int32](j.cases.Count + 2)
 	for record, number := range arm.slotOf {
 		arm.slotOf[record] = renumbered[number]
 		starts[renumbered[number]+2]++
@@ -72,7 +73,7 @@ func (j *join) placeRecords(i int, arm *armTable, renumbered []int32) error {
 	for c := 2; c < len(starts); c++ {
 		starts[c] += starts[c-1]
 	}
-	byCase := make([]int32, len(arm.refs))
+	byCase := large.Make[int32](len(arm.refs))
 	for record, c := range arm.slotOf {
 		byCase[starts[c+1]] = int32(record)
 		starts[c+1]++
@@ -99,7 +100,7 @@ func (j *join) placeRecords(i int, arm *armTable, renumbered []int32) error {
 	if slots := float64(j.cases.Count) * float64(arm.repeats); slots > math.MaxInt32 || slots > 1e5+100*float64(j.cases.Count+len(byCase)) {
 		return j.Campaign.Errorf(campaign.Key{"arm", i, "repeats"}, "arm %q has %d records, far too few for %d repeats of %d cases; correct `repeats`", arm.name, len(byCase), arm.repeats, j.cases.Count)
 	}
-	arm.recordOf = make([]int32, j.cases.Count*arm.repeats)
+	arm.recordOf = large.Make[int32](j.cases.Count * arm.repeats)
 	for c := range j.cases.Count {
 		for repeat, record := range recordsOf(c) {
 			slot := c*arm.repeats + repeat

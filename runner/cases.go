@@ -9,6 +9,7 @@ import (
 	"github.com/gradebox/gradebox/graders/canon"
 	"github.com/gradebox/gradebox/reports"
 	"github.com/gradebox/gradebox/runner/internal/ids"
+	"github.com/gradebox/gradebox/runner/internal/large"
 	"github.com/gradebox/gradebox/runner/internal/spool"
 )
 
@@ -98,12 +99,21 @@ func (j *join) setField(column *caseColumn, number int, value canon.Value, at or
 		case len(held.Values) == 1 && bytes.Equal(held.Values[0].Data, value.Data):
 			return nil
 		default:
+			before := j.origins[number]
+			if ref > 0 {
+				before = originOf(held)
+			}
 			return j.errorAt(at, "case %s has %s %s here, but %s at %s; the records of a case must agree on it, so check that the ids match, or give it once, in [[cases]]",
-				quote(j.ids.At(number)), column.name, quote(value.Data), quote(held.Values[0].Data), j.place(originOf(held)))
+				quote(j.ids.At(number)), column.name, quote(value.Data), quote(held.Values[0].Data), j.place(before))
 		}
 	}
 	for len(column.refs) <= number {
 		column.refs = append(column.refs, 0)
+	}
+	// A value can do without its place if that will stay the case's own.
+	if ref, ok := spool.Inline(value); ok && len(j.Campaign.Cases) < 2 && at == j.origins[number] {
+		column.refs[number] = ref
+		return nil
 	}
 	column.refs[number], err = j.cases.values.Append(record)
 	return err
@@ -117,14 +127,14 @@ func (j *join) sortCases() (renumbered []int32) {
 	j.cases.Count, j.cases.ID = sorted.Len(), sorted.At
 	j.cases.columns = slices.DeleteFunc(j.cases.columns, func(column *caseColumn) bool { return !column.seen })
 	for _, column := range j.cases.columns {
-		refs := make([]spool.Ref, len(order))
+		refs := large.Make[spool.Ref](len(order))
 		for i, number := range order {
 			refs[i] = column.ref(int(number))
 		}
 		column.refs = refs
 	}
-	renumbered = make([]int32, len(order))
-	origins := make([]origin, len(order))
+	renumbered = large.Make[int32](len(order))
+	origins := large.Make[origin](len(order))
 	for i, number := range order {
 		renumbered[number], origins[i] = int32(i), j.origins[number]
 	}

@@ -83,20 +83,27 @@ func (f *Folder) Close() error {
 }
 
 // Prepare summarises results, and writes them and their reports under temporary names.
-func (f *Folder) Prepare(results *reports.Results) (report *reports.Report, err error) {
+func (f *Folder) Prepare(results *reports.Results) (*reports.Report, error) {
+	return f.prepare(results, func() error { return nil })
+}
+
+// prepare calls rendered as soon as nothing more needs the results' evidence.
+func (f *Folder) prepare(results *reports.Results, rendered func() error) (report *reports.Report, err error) {
+	renderAll := func(report *reports.Report) error {
+		var group errgroup.Group
+		for name, render := range renderings {
+			group.Go(func() error { return f.write(name, func(w io.Writer) error { return render(w, report, results) }) })
+		}
+		return cmp.Or(group.Wait(), rendered())
+	}
 	err = f.write("results.jsonl", func(w io.Writer) (err error) {
-		report, err = reports.SummarizeTo(results, w)
+		report, err = reports.SummarizeTo(results, w, renderAll)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	var group errgroup.Group
-	group.Go(func() error { return f.write("report.json", report.WriteJSON) })
-	for name, render := range renderings {
-		group.Go(func() error { return f.write(name, func(w io.Writer) error { return render(w, report, results) }) })
-	}
-	return report, group.Wait()
+	return report, f.write("report.json", report.WriteJSON)
 }
 
 // Publish gives the prepared files their names.

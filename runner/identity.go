@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"hash"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
@@ -17,6 +16,7 @@ import (
 	"github.com/gradebox/gradebox/graders"
 	"github.com/gradebox/gradebox/graders/canon"
 	"github.com/gradebox/gradebox/reports"
+	"github.com/gradebox/gradebox/runner/internal/large"
 )
 
 // ErrValPresent is the fault of a packed campaign that holds what it says it withheld.
@@ -77,7 +77,7 @@ func (d *Dataset) identify(ctx context.Context) error {
 	group.Go(func() error {
 		var sums [][sha256.Size]byte
 		for _, arm := range d.arms {
-			sums = slices.Grow(sums[:0], len(arm.refs))[:len(arm.refs)]
+			sums = large.Reserve(sums[:0], len(arm.recordOf))[:len(arm.recordOf)]
 			if err := d.hashArm(ctx, arm, sums); err != nil {
 				return err
 			}
@@ -148,7 +148,7 @@ func (d *Dataset) hashArm(ctx context.Context, arm *armTable, sums [][sha256.Siz
 				for f, name := range d.armFields {
 					fields = appendField(fields, name, record.Values[f])
 				}
-				sums[i] = sha256.Sum256(fields)
+				sums[arm.slotOf[i]] = sha256.Sum256(fields)
 			}
 		}
 		return nil
@@ -157,7 +157,7 @@ func (d *Dataset) hashArm(ctx context.Context, arm *armTable, sums [][sha256.Siz
 	var entry []byte
 	for slot, record := range arm.recordOf {
 		if c := slot / arm.repeats; record != 0 {
-			entry = append(appendSized(entry[:0], d.cases.ID(c)), sums[record-1][:]...)
+			entry = append(appendSized(entry[:0], d.cases.ID(c)), sums[slot][:]...)
 			w.write(d.cases.IsVal(c), entry)
 		}
 	}

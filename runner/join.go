@@ -121,7 +121,7 @@ func (j *join) checkCaseCount() error {
 
 func (j *join) readCases(ctx context.Context, r *request) error {
 	firstFile := int32(len(j.files))
-	err := j.scan(ctx, r, func(id []byte, at origin, values []canon.Value) error {
+	err := j.scan(ctx, r, nil, func(id []byte, at origin, values []canon.Value) error {
 		number, added := j.addCase(id, at)
 		if before := j.origins[number]; !added && before.file >= firstFile {
 			return j.errorAt(at, "duplicate id %s, first at %s; give each case its own id, or keep one record of each with `where`", quote(id), j.place(before))
@@ -147,7 +147,7 @@ func (j *join) readCases(ctx context.Context, r *request) error {
 func (j *join) readArm(ctx context.Context, r *request, arm *armTable) error {
 	// A replay gate fails an output that has no golden by name, so it counts as a case.
 	open := len(j.Campaign.Cases) == 0 || j.replays()
-	err := j.scan(ctx, r, func(id []byte, at origin, values []canon.Value) error {
+	err := j.scan(ctx, r, arm, func(id []byte, at origin, values []canon.Value) error {
 		number, known := j.ids.Find(id)
 		if !known {
 			if _, excluded := j.excluded.Find(id); excluded {
@@ -196,9 +196,9 @@ func (j *join) setFields(r *request, number int, at origin, values []canon.Value
 // maxRecords is how many records one source may hold.
 const maxRecords = math.MaxInt32 / 2
 
-// scan hands each record of a source to take, with its id or else its position.
-func (j *join) scan(ctx context.Context, r *request, take func(id []byte, at origin, values []canon.Value) error) error {
-	s := &scan{request: r}
+// scan hands each record of a source to take, with its id or else its position. The arm is nil for cases.
+func (j *join) scan(ctx context.Context, r *request, arm *armTable, take func(id []byte, at origin, values []canon.Value) error) error {
+	s, casesBefore := &scan{request: r}, j.ids.Len()
 	afterPositional := slices.ContainsFunc(j.scans, (*scan).positional)
 	var position []byte
 	var fault error
@@ -206,6 +206,7 @@ func (j *join) scan(ctx context.Context, r *request, take func(id []byte, at ori
 		if s.records == 0 || j.files[len(j.files)-1] != batch.File {
 			j.files = append(j.files, batch.File)
 		}
+		j.reserve(arm, batch, s.records, casesBefore)
 		j.prefetch(batch, len(r.columns))
 		for i, line := range batch.Lines {
 			at := origin{int32(len(j.files) - 1), int32(line)}
@@ -215,7 +216,9 @@ func (j *join) scan(ctx context.Context, r *request, take func(id []byte, at ori
 				return j.errorAt(at, "more than %d records; split the campaign", maxRecords)
 			}
 			if len(id) == 0 {
-				s.withoutID = cmp.Or(s.withoutID, &at)
+				if s.withoutID == nil {
+					s.withoutID = new(at)
+				}
 				position = strconv.AppendInt(position[:0], int64(s.records), 10)
 				id = position
 			} else {

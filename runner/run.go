@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/gradebox/gradebox/reports"
 	"github.com/gradebox/gradebox/runner/campaign"
 )
@@ -23,6 +25,9 @@ type Job struct {
 	Shard Shard
 	// Merge takes the rows from these folders of finished shards, and grades nothing.
 	Merge []string
+	// Discard frees the copy of the outputs as soon as the reports are rendered, so that
+	// its room serves for results.jsonl. The Outcome then has no records to show.
+	Discard bool
 	// Admit may refuse the campaign once it is read, before any grading.
 	Admit func(*Dataset) error
 	// Book wraps the step that makes the outcome's report, which is published
@@ -82,12 +87,22 @@ func (d *Dataset) finish(ctx context.Context, job Job, folder *Folder, log *runL
 	}
 	log.lap("grade")
 	outcome := &Outcome{Dataset: d, Rows: g.results, Graded: g.done}
+	var storing errgroup.Group
+	if len(job.Merge) == 0 {
+		storing.Go(func() error { return g.store(job.Out) })
+	}
+	defer func() { _ = storing.Wait() }() // a fault in it was returned by summarize, if that ran
 	summarize := func() (err error) {
 		if job.Shard.Count == 0 {
-			outcome.Report, err = folder.Prepare(g.results)
+			outcome.Report, err = folder.prepare(g.results, func() error {
+				if !job.Discard {
+					return nil
+				}
+				return d.records.Close()
+			})
 			log.lap("report")
 		}
-		return cmp.Or(err, log.write(folder, outcome), ctx.Err())
+		return cmp.Or(err, storing.Wait(), log.write(folder, outcome), ctx.Err())
 	}
 	if job.Book != nil && job.Shard.Count == 0 {
 		err = job.Book(outcome, summarize)

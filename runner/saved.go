@@ -61,10 +61,7 @@ func (g *grading) resume(ctx context.Context, dir string, fresh bool) error {
 		return err
 	}
 	g.save = func(arm int, frame *work.Frame) error { return work.Append(workFile(dir, arm), frame) }
-	if err := g.run(ctx); err != nil {
-		return err
-	}
-	return g.store(dir)
+	return g.run(ctx)
 }
 
 // store makes a folder's saved work exactly the rows that are finished.

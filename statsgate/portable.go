@@ -12,12 +12,14 @@ import (
 // Round rounds x to the nine decimals at which results are compared and
 // printed. It never returns -0.
 func Round(x float64) float64 {
-	var buf [32]byte
-	rounded, _ := strconv.ParseFloat(string(strconv.AppendFloat(buf[:0], x, 'f', 9, 64)), 64)
-	if rounded == 0 {
+	if x != math.Trunc(x) {
+		var buf [32]byte
+		x, _ = strconv.ParseFloat(string(strconv.AppendFloat(buf[:0], x, 'f', 9, 64)), 64)
+	}
+	if x == 0 {
 		return 0
 	}
-	return rounded
+	return x
 }
 
 // ln is the natural logarithm of a positive, finite x.

@@ -54,7 +54,7 @@ func freshFlag() cli.Flag {
 }
 
 func jobOf(c *cli.Context, options runner.Options) runner.Job {
-	return runner.Job{Options: options, Out: c.String("out"), Fresh: c.Bool("fresh")}
+	return runner.Job{Options: options, Out: c.String("out"), Fresh: c.Bool("fresh"), Discard: true}
 }
 
 // runJob runs a campaign, and prints the outcome.

@@ -5,7 +5,10 @@ package ids
 import (
 	"bytes"
 	"hash/maphash"
+	"math/bits"
 	"runtime"
+
+	"github.com/gradebox/gradebox/runner/internal/large"
 )
 
 // A List holds ids by number. The zero List is empty.
@@ -82,7 +85,7 @@ func (t *Table) Find(id []byte) (number int, found bool) {
 // Add returns the number of an id, and whether the id is new.
 func (t *Table) Add(id []byte) (number int, added bool) {
 	if 4*t.Len() >= 3*len(t.slots) {
-		t.grow()
+		t.grow(max(2*len(t.slots), 64))
 	}
 	slot, hash := t.slot(id)
 	if added = *slot == 0; added {
@@ -103,8 +106,16 @@ func (t *Table) slot(id []byte) (slot *uint64, hash uint64) {
 	}
 }
 
-func (t *Table) grow() {
-	slots := make([]uint64, max(2*len(t.slots), 64))
+// Reserve makes room for so many ids in all, if they are about as long as those so far.
+func (t *Table) Reserve(count int) {
+	t.text, t.ends = large.Reserve(t.text, count*(len(t.text)/max(t.Len(), 1)+2)), large.Reserve(t.ends, count)
+	if size := 1 << bits.Len(uint(count*4/3)); size > len(t.slots) {
+		t.grow(size)
+	}
+}
+
+func (t *Table) grow(size int) {
+	slots := large.Make[uint64](size)
 	mask := uint64(len(slots) - 1)
 	for _, slot := range t.slots {
 		if slot != 0 {

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+
+	"github.com/gradebox/gradebox/graders/canon"
 )
 
 // A Reader fetches records for one goroutine.
@@ -12,6 +14,7 @@ type Reader struct {
 	window []byte // a piece of the file
 	start  int64  // where in the file window starts
 	record Record
+	inline [8]byte
 }
 
 // Reader returns a new Reader.
@@ -24,6 +27,10 @@ func (r *Reader) Read(ref, until Ref) (*Record, error) {
 	s := r.spool
 	at := int64(ref) - int64(len(s.head))
 	switch {
+	case ref < 0:
+		binary.LittleEndian.PutUint64(r.inline[:], uint64(ref))
+		value := canon.Value{Kind: canon.Kind(r.inline[7] >> 3 & 3), Data: r.inline[:r.inline[7]&7]}
+		r.record.File, r.record.Line, r.record.Values = 0, 0, append(r.record.Values[:0], value)
 	case at < 0:
 		decode(s.head[ref:], &r.record)
 	case at >= s.filed:

@@ -7,13 +7,26 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/gradebox/gradebox/graders/canon"
 )
 
 // A Ref names a record in a Spool. No record has the zero Ref.
 type Ref int64
+
+// Inline returns a Ref that holds a value itself, if that is as short as most answers and
+// labels are. It reads back as a Record from no place, and costs no access to the Spool.
+func Inline(value canon.Value) (_ Ref, ok bool) {
+	var word [8]byte
+	if len(value.Data) >= len(word) {
+		return 0, false
+	}
+	word[7] = inlineBit | byte(value.Kind)<<3 | byte(copy(word[:], value.Data))
+	return Ref(binary.LittleEndian.Uint64(word[:])), true
+}
+
+// inlineBit makes a Ref negative.
+const inlineBit = 0x80
 
 // A Record is some values and the place that they were read from.
 type Record struct {
@@ -32,11 +45,12 @@ type Spool struct {
 
 const (
 	lengthSize = 4
+	smallHead  = 128 << 10
 	tailSize   = 256 << 10
 )
 
 // New returns a Spool that keeps about memory bytes before it uses a file.
-func New(memory int) *Spool { return &Spool{memory: memory, head: make([]byte, 1, 64<<10)} }
+func New(memory int) *Spool { return &Spool{memory: memory, head: make([]byte, 1, smallHead)} }
 
 // End returns the Ref that the next record will get.
 func (s *Spool) End() Ref { return Ref(int64(len(s.head)+len(s.tail)) + s.filed) }
@@ -45,8 +59,8 @@ func (s *Spool) End() Ref { return Ref(int64(len(s.head)+len(s.tail)) + s.filed)
 func (s *Spool) Append(record Record) (Ref, error) {
 	ref := s.End()
 	if len(s.head) < s.memory {
-		if cap(s.head)-len(s.head) < 4<<10 {
-			s.head = slices.Grow(s.head, min(3*len(s.head), s.memory-len(s.head))+8<<10)
+		if len(s.head) > smallHead/2 && cap(s.head) < s.memory {
+			s.head = append(make([]byte, 0, s.memory+tailSize), s.head...) // its pages cost nothing until they are used
 		}
 		s.head = encode(s.head, record)
 		return ref, nil
@@ -75,7 +89,7 @@ func (s *Spool) flush() (err error) {
 }
 
 // Touch reads a byte of a record that is in memory, which brings it into the processor's cache.
-func (s *Spool) Touch(ref Ref) byte { return s.head[min(int(ref), len(s.head)-1)] }
+func (s *Spool) Touch(ref Ref) byte { return s.head[min(uint64(ref), uint64(len(s.head)-1))] }
 
 // Close frees the temporary file.
 func (s *Spool) Close() error {
