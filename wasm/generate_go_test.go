@@ -9,7 +9,7 @@ import (
 )
 
 // goMark is the custom section by which Go's linker signs a module.
-const goMark = "\x00\x18\x09producersGo cmd/compile"
+const goMark = "\x00\x21\x09producersGo cmd/compile\x08go1.26.8"
 
 // A goGenerator writes random programs as Go's compiler does, with any jumps between their segments.
 type goGenerator struct {

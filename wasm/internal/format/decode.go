@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 )
 
@@ -25,6 +26,9 @@ var sectionOrder = []byte{
 	sectionType, sectionImport, sectionFunction, sectionTable, sectionMemory, sectionGlobal,
 	sectionExport, sectionStart, sectionElement, sectionDataCount, sectionCode, sectionData,
 }
+
+// goProducer matches the releases whose code the rewriter has been checked against.
+var goProducer = regexp.MustCompile(`(?s)Go cmd/compile.go1\.2[1-7]\b`)
 
 type decoder struct {
 	reader
@@ -79,7 +83,7 @@ func (d *decoder) section(id byte) {
 	r := &d.reader
 	switch id {
 	case sectionCustom:
-		d.FromGo = d.name() == "producers" && bytes.Contains(d.data, []byte("Go cmd/compile")) || d.FromGo
+		d.FromGo = d.name() == "producers" && goProducer.Match(d.data) || d.FromGo
 		d.data = nil
 	case sectionType:
 		d.Types = vector(r, "types", maxTypes, d.funcType)

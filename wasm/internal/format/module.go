@@ -25,7 +25,7 @@ type Module struct {
 	Start    *uint32
 	Elements []Element
 	Data     []Data
-	FromGo   bool // it names Go's own compiler as its producer; Encode leaves that out
+	FromGo   bool // it names a known release of Go's compiler as its producer; Encode leaves that out
 }
 
 // NumFuncs counts imported and defined functions.
