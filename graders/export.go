@@ -42,7 +42,7 @@ func (g *Grader) Export() (entry string, files map[string][]byte) {
 		files[name] = content
 		return name
 	}
-	contents := index{Module: add("module.wasm", p.module.hash, p.module.data), Entry: p.entry, Files: map[string]string{}}
+	contents := index{Module: add("module.wasm", p.module.hash, p.module.data()), Entry: p.entry, Files: map[string]string{}}
 	for name, content := range p.files {
 		contents.Files[name] = add(path.Base(name), sha256.Sum256(content), content)
 	}

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gradebox/gradebox/graders/builtin"
 	"github.com/gradebox/gradebox/graders/runtimes"
@@ -25,11 +24,13 @@ type program struct {
 
 // A blob is the bytes of a module with their hash.
 type blob struct {
-	data []byte
+	data func() []byte // a built-in is unpacked only if it must be compiled or exported
 	hash [32]byte
 }
 
-func newBlob(data []byte) *blob { return &blob{data, sha256.Sum256(data)} }
+func newBlob(data []byte) *blob {
+	return &blob{func() []byte { return data }, sha256.Sum256(data)}
+}
 
 // readProgram finds what spec.Use stands for.
 func readProgram(spec Spec) (*program, error) {
@@ -46,8 +47,8 @@ func readProgram(spec Spec) (*program, error) {
 	}
 	switch {
 	case isBuiltin:
-		module, err := builtinModule(entry.Module)
-		return &program{module: module, entry: entry.Name}, err
+		module := &blob{func() []byte { return builtin.Module(entry.Module) }, builtin.Hash(entry.Module)}
+		return &program{module: module, entry: entry.Name}, nil
 	case extension == ".wasm":
 		module, err := os.ReadFile(spec.path())
 		return &program{module: newBlob(module)}, err
@@ -65,17 +66,6 @@ func (s Spec) path() string {
 		return s.Use
 	}
 	return filepath.Join(s.Dir, s.Use)
-}
-
-var builtinModules sync.Map // name to func() (*blob, error)
-
-// builtinModule unpacks each module once, however many graders it serves.
-func builtinModule(name string) (*blob, error) {
-	unpack, _ := builtinModules.LoadOrStore(name, sync.OnceValues(func() (*blob, error) {
-		module, err := builtin.Module(name)
-		return newBlob(module), err
-	}))
-	return unpack.(func() (*blob, error))()
 }
 
 func (p *program) digest() [32]byte {

@@ -27,5 +27,5 @@ func knownScript(p *program) bool {
 		return false
 	}
 	ours, err := runtimes.Load(runtimes.Spec{Use: runtimes.PythonTests})
-	return err == nil && ours.Entry == p.entry && bytes.Equal(ours.Module, p.module.data) && maps.EqualFunc(ours.Files, p.files, bytes.Equal)
+	return err == nil && ours.Entry == p.entry && bytes.Equal(ours.Module, p.module.data()) && maps.EqualFunc(ours.Files, p.files, bytes.Equal)
 }

@@ -37,7 +37,7 @@ func acquire(ctx context.Context, module *blob, stranger bool) (*sharedModule, e
 	if m.Module == nil {
 		cache := wasm.UserCache()
 		cache.ReadOnly = stranger
-		compiled, err := cache.CompileFunc(ctx, module.hash, func() ([]byte, error) { return module.data, nil })
+		compiled, err := cache.CompileFunc(ctx, module.hash, func() ([]byte, error) { return module.data(), nil })
 		if err != nil {
 			return nil, errors.Join(err, m.release())
 		}

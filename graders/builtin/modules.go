@@ -9,25 +9,32 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-//go:embed modules
-var modules embed.FS
+var (
+	//go:embed modules/*.wasm.zst
+	modules embed.FS
+	//go:embed modules/hashes.txt
+	hashes []byte
+)
 
 // Module returns the WebAssembly of the module that an Entry names.
-func Module(name string) ([]byte, error) {
-	compressed, err := modules.ReadFile("modules/" + name + ".wasm.zst")
-	if err != nil {
-		return nil, fmt.Errorf("this build has no %s module: run `go generate ./graders/builtin` and build again", name)
+func Module(name string) []byte {
+	compressed, _ := modules.ReadFile("modules/" + name + ".wasm.zst")
+	module, err := zstd.DecodeTo(nil, compressed)
+	if err != nil || len(module) == 0 {
+		panic(fmt.Sprintf("this build has no sound %s module: run `go generate ./graders/builtin` and build again", name))
 	}
-	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
-	if err != nil {
-		return nil, err
+	return module
+}
+
+// Hash returns the SHA-256 of a Module without unpacking it.
+func Hash(name string) (hash [32]byte) {
+	if end := bytes.LastIndex(hashes, []byte("  "+name+"\n")); end >= 0 {
+		_, _ = hex.Decode(hash[:], hashes[end-hex.EncodedLen(len(hash)):end])
 	}
-	defer decoder.Close()
-	return decoder.DecodeAll(compressed, nil)
+	return hash
 }
 
 // Known reports whether a module with this SHA-256 is, or ever was, built in.
 func Known(hash [32]byte) bool {
-	list, _ := modules.ReadFile("modules/hashes.txt")
-	return bytes.Contains(list, []byte(hex.EncodeToString(hash[:])+" "))
+	return bytes.Contains(hashes, []byte(hex.EncodeToString(hash[:])+" "))
 }

@@ -52,13 +52,15 @@ func configure(request unsafe.Pointer) unsafe.Pointer {
 		state.grade = grader.Grade
 		warmUp(grader)
 	}
-	return answer(result)
+	state.result = result
+	return answer()
 }
 
 //go:wasmexport gradebox_v1_grade
 func grade(request unsafe.Pointer) unsafe.Pointer {
 	fields := (*[3]field)(request)
-	return answer(state.grade(Record{fields[0].value(request), fields[1].value(request), fields[2].value(request)}))
+	state.result = state.grade(Record{fields[0].value(request), fields[1].value(request), fields[2].value(request)})
+	return answer()
 }
 
 // value returns the field, whose bytes are in the same buffer as the request.
@@ -67,25 +69,23 @@ func (f *field) value(request unsafe.Pointer) Value {
 	return Value{f.kind, unsafe.String((*byte)(data), f.length)}
 }
 
-func answer(result Result) unsafe.Pointer {
-	state.result, state.parts = result, nil
+// answer makes the reply for state.result.
+func answer() unsafe.Pointer {
+	result, reply := &state.result, &state.reply
+	reply.status, reply.flags, reply.score = result.Status, 0, result.Score
+	reply.note = spanOf(unsafe.StringData(result.Note), len(result.Note))
+	reply.counts, reply.parts = spanOf(unsafe.SliceData(result.Counts), len(result.Counts)), span{}
+	if result.NoMatch {
+		reply.flags = noMatchFlag
+	}
 	if len(result.Parts) > 0 {
 		state.parts = make([]part, len(result.Parts))
 		for i, p := range result.Parts {
 			state.parts[i] = part{spanOf(unsafe.StringData(p.Name), len(p.Name)), p.Score}
 		}
+		reply.parts = spanOf(&state.parts[0], len(state.parts))
 	}
-	state.reply = reply{
-		status: result.Status,
-		score:  result.Score,
-		note:   spanOf(unsafe.StringData(result.Note), len(result.Note)),
-		parts:  spanOf(unsafe.SliceData(state.parts), len(state.parts)),
-		counts: spanOf(unsafe.SliceData(result.Counts), len(result.Counts)),
-	}
-	if result.NoMatch {
-		state.reply.flags = noMatchFlag
-	}
-	return unsafe.Pointer(&state.reply)
+	return unsafe.Pointer(reply)
 }
 
 func spanOf[T any](first *T, length int) span {

@@ -8,12 +8,14 @@ import (
 
 const fence = "```"
 
+var errNoValue = &SyntaxError{}
+
 // ParseAnswer reads JSON as a model writes it: the whole text, or else the last
 // fenced block that is marked json, or that is unmarked and holds JSON.
 func (p *Parser) ParseAnswer(text string) (*Value, error) {
 	text = strings.TrimPrefix(text, "\ufeff")
 	var v *Value
-	var err error = &SyntaxError{}
+	var err error = errNoValue
 	if !strings.HasPrefix(text, fence) {
 		if v, err = p.Parse(text); err == nil {
 			return v, nil
@@ -33,7 +35,7 @@ func (p *Parser) ParseAnswer(text string) (*Value, error) {
 			}
 		}
 		// The value is read before the closing fence is sought, since its strings may hold fences.
-		block, end, blockErr := p.parsePrefix(t, start, false)
+		block, end, blockErr := parsePrefix[plain](p, t, start)
 		switch {
 		case blockErr == nil && (end == len(text) || strings.HasPrefix(text[end:], fence)):
 			v, err, i = block, nil, end

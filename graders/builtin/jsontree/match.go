@@ -19,13 +19,13 @@ type Matcher struct {
 	// got and want are the values that differ, one of them nil where it lacks a
 	// counterpart. trail leads from them up to the root.
 	got, want *Value
-	trail     []link
+	trail     []descent
 	// levels holds scratch memory for each unordered array being compared.
 	levels []*level
 	depth  int
 }
 
-type link struct{ parent, child *Value }
+type descent struct{ parent, child *Value }
 
 type level struct {
 	Pairing
@@ -44,11 +44,11 @@ func (m *Matcher) Match(got, want *Value) bool {
 	case got.Kind == Array:
 		return m.matchItems(got, want)
 	case got.Kind == Number:
-		return equalText(got.text, want.text) || compareNumbers(got.text, want.text) == 0 ||
+		return Equal(got.text, want.text) || compareNumbers(got.text, want.text) == 0 ||
 			m.Tolerance > 0 && within(got.text, want.text, m.Tolerance) || m.differ(got, want)
 	}
 	return got.Kind == Ignored ||
-		equalText(got.Text(), want.Text()) && (got.Tag|want.Tag == 0 || m.SameTags(got, want)) || m.differ(got, want)
+		Equal(got.Text(), want.Text()) && (got.Tag|want.Tag == 0 || m.SameTags(got, want)) || m.differ(got, want)
 }
 
 // differ starts the record of a difference, and under adds a step to its
@@ -59,14 +59,14 @@ func (m *Matcher) differ(got, want *Value) bool {
 }
 
 func (m *Matcher) under(parent, child *Value) bool {
-	m.trail = append(m.trail, link{parent, child})
+	m.trail = append(m.trail, descent{parent, child})
 	return false
 }
 
 func (m *Matcher) matchMembers(got, want *Value) bool {
 	for g, w := got.First, want.First; g != nil || w != nil; {
 		switch {
-		case g != nil && w != nil && equalText(g.Key, w.Key):
+		case g != nil && w != nil && Equal(g.Key, w.Key):
 			if !m.Match(g, w) {
 				return m.under(want, w)
 			}

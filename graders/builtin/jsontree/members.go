@@ -12,27 +12,30 @@ func (p *Parser) sortMembers(object *Value, count int) {
 	}
 	tail := object.First
 	next := tail.Next
-	tail.Next = nil
+	link(&tail.Next, nil)
 	for next != nil {
 		member := next
-		next, member.Next = member.Next, nil
+		next = member.Next
+		link(&member.Next, nil)
 		order := compareText(tail.Key, member.Key)
 		if order < 0 {
-			tail.Next, tail = member, member
+			link(&tail.Next, member)
+			tail = member
 			continue
 		}
 		if order == 0 {
 			*tail = *member
 			continue
 		}
-		link := &object.First
-		for order = compareText((*link).Key, member.Key); order < 0; order = compareText((*link).Key, member.Key) {
-			link = &(*link).Next
+		place, later := &object.First, object.First
+		for order = compareText(later.Key, member.Key); order < 0; order = compareText(later.Key, member.Key) {
+			place, later = &later.Next, later.Next
 		}
-		if member.Next = *link; order == 0 {
-			member.Next = member.Next.Next
+		if order == 0 {
+			later = later.Next
 		}
-		*link = member
+		link(&member.Next, later)
+		link(place, member)
 	}
 }
 
@@ -46,11 +49,11 @@ func sortChildren(parent *Value, scratch []*Value, compare func(a, b *Value) int
 		}
 		return a.Index - b.Index
 	})
-	link := &parent.First
+	place := &parent.First
 	for _, child := range scratch {
-		*link, link = child, &child.Next
+		*place, place = child, &child.Next
 	}
-	*link = nil
+	*place = nil
 	return scratch
 }
 
@@ -69,17 +72,4 @@ func compareText(a, b string) int {
 		}
 	}
 	return len(a) - len(b)
-}
-
-// equalText is ==, but that it is inlined.
-func equalText(a, b string) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	for i := range len(a) {
-		if a[i] != b[i] {
-			return false
-		}
-	}
-	return true
 }

@@ -1,183 +1,151 @@
 package jsontree
 
-import (
-	"strconv"
-	"strings"
-	"unsafe"
+import "unsafe"
+
+// The forms in which a text can be written. Their sizes differ, so that each has a copy
+// of parsePrefix compiled for it alone.
+type (
+	plain     [0]byte
+	canonical [1]byte // and so trusted to be valid, compact and sorted
+	quoted    [2]byte // within a string, with \" for each quote; any other escape fails
 )
 
-// MaxDepth is how deeply arrays and objects may nest.
-const MaxDepth = 500
-
-// A SyntaxError says where a text stops being JSON.
-type SyntaxError struct {
-	Offset  int
-	TooDeep bool
-}
-
-func (e *SyntaxError) Error() string {
-	if e.TooDeep {
-		return "nested more than " + strconv.Itoa(MaxDepth) + " deep"
-	}
-	return "invalid at byte " + strconv.Itoa(e.Offset+1)
-}
-
-// A Parser owns the trees that it returns, and their strings, until Reset. The
-// zero Parser is ready.
-type Parser struct {
-	firstValues, values []Value // what is free after a Reset, and now; free values are zero
-	firstTexts, texts   []byte
-	outgrown            bool // values is no longer part of firstValues
-	members             []*Value
-}
-
-// Reset makes the memory of all earlier trees available again.
-func (p *Parser) Reset() {
-	used := len(p.firstValues)
-	if !p.outgrown {
-		used -= len(p.values)
-	}
-	clear(p.firstValues[:used])
-	p.values, p.texts, p.outgrown = p.firstValues, p.firstTexts, false
-}
-
-func (p *Parser) moreValues() []Value {
-	if p.values, p.outgrown = make([]Value, 1024), p.firstValues != nil; !p.outgrown {
-		p.firstValues = p.values
-	}
-	return p.values
-}
-
-// NewString returns a string that lives as long as the trees do.
-func (p *Parser) NewString(text string) *Value {
-	if len(p.values) == 0 {
-		p.moreValues()
-	}
-	v := &p.values[0]
-	*v, p.values = Value{Kind: String, text: text}, p.values[1:]
-	return v
-}
-
-func (p *Parser) pad(text string) padded {
-	size := len(text) + padding
-	if size > len(p.texts) {
-		if p.texts = make([]byte, max(size, 128<<10)); p.firstTexts == nil {
-			p.firstTexts = p.texts
-		}
-	}
-	own := p.texts[:size]
-	copy(own, text)
-	*(*[padding]byte)(own[len(text):]), p.texts = [padding]byte{}, p.texts[size:]
-	return padded(unsafe.String(&own[0], size))
-}
-
-// Parse reads a text that holds one JSON value, as RFC 8259 defines it.
-func (p *Parser) Parse(text string) (*Value, error) {
-	v, end, err := p.parsePrefix(p.pad(text), 0, false)
-	if err == nil && end < len(text) {
-		return nil, &SyntaxError{Offset: end}
-	}
-	return v, err
-}
-
-// The first bytes of the three literals, as words.
+// The first bytes of some tokens, as words.
 const (
-	trueWord  = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24
-	nullWord  = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
-	falseWord = 'f' | 'a'<<8 | 'l'<<16 | 's'<<24 | 'e'<<32
+	trueWord        = 't' | 'r'<<8 | 'u'<<16 | 'e'<<24
+	nullWord        = 'n' | 'u'<<8 | 'l'<<16 | 'l'<<24
+	falseWord       = 'f' | 'a'<<8 | 'l'<<16 | 's'<<24 | 'e'<<32
+	quotedQuoteWord = '\\' | '"'<<8
 )
 
-// parsePrefix reads the value at an offset, and the space after it. A canonical
-// text is trusted to be valid and sorted. It is one loop because calls are slow
-// in WebAssembly. While a container is open, its Next points to its parent.
-func (p *Parser) parsePrefix(t padded, i int, canonical bool) (*Value, int, error) {
-	var open, last *Value // the innermost open container, and its latest child
-	depth, free := 0, p.values
+// A progress is where parsePrefix stands. As a struct it stays in the function's frame,
+// which is cheap to reach in the sandbox, and leaves the few registers to the scanning.
+type progress struct {
+	open   *Value // the innermost open container, whose Next points to its parent
+	closer byte   // what ends it
+	depth  int
+	free   *chunk
+	used   int
+	place  **Value // of the next value
+	next   Value
+}
+
+// parsePrefix reads the value at an offset, and the space after it. It is one loop
+// because calls are slow in WebAssembly.
+func parsePrefix[Form plain | canonical | quoted](p *Parser, t padded, i int) (*Value, int, error) {
+	var form Form
+	trusted, inString := unsafe.Sizeof(form) == unsafe.Sizeof(canonical{}), unsafe.Sizeof(form) == unsafe.Sizeof(quoted{})
+	quote, quoteMask, quoteWidth := uint64('"'), uint64(0xff), 1
+	if inString {
+		quote, quoteMask, quoteWidth = quotedQuoteWord, 0xffff, 2
+	}
+	var s progress
+	s.free = p.room()
+	s.used, s.place = p.used, &p.root
 	for {
-		if len(free) == 0 {
-			free = p.moreValues()
-		}
-		v := &free[0]
-		free = free[1:]
-		if last != nil {
-			last.Next, v.Index = v, last.Index+1
-		} else if open != nil {
-			open.First = v
-		}
-
-		var end int
-		if i = t.skipSpace(i); open != nil && open.Kind == Object {
-			if t.at(i) != '"' {
-				return p.fail(free, &SyntaxError{Offset: i})
+		var word uint64
+		if s.closer == '}' {
+			if i, word = t.skipSpace(i, trusted); !trusted && word&quoteMask != quote {
+				return p.fail(s.used, i)
 			}
-			if end = t.skipPlain(i+1) + 1; t.at(end-1) == '"' {
-				v.Key = t.slice(i+1, end-1)
-			} else if end = t.scanEscaped(end - 1); end >= 0 {
-				v.Key = unescape(strings.Clone(t.slice(i+1, end-1))) // ParseAnswer may read t again
+			start := i + quoteWidth
+			if i = t.skipPlain(start); t.word(i)&quoteMask == quote {
+				s.next.Key, i = t.slice(start, i), i+quoteWidth
+			} else if i = t.scanEscaped(i); i >= 0 && !inString {
+				s.next.Key = p.unescapeCopy(t.slice(start, i-1))
 			} else {
-				return p.fail(free, &SyntaxError{Offset: ^end})
+				return p.fail(s.used, ^i)
 			}
-			if i = t.skipSpace(end); t.at(i) != ':' {
-				return p.fail(free, &SyntaxError{Offset: i})
+			if i, word = t.skipSpace(i, trusted); !trusted && byte(word) != ':' {
+				return p.fail(s.used, i)
 			}
-			i = t.skipSpace(i + 1)
+			i++
 		}
 
-		if c := t.at(i); c == '"' {
-			if end = t.skipPlain(i+1) + 1; t.at(end-1) != '"' {
-				if v.escaped = true; canonical {
-					end = t.skipEscaped(end - 1)
-				} else if end = t.scanEscaped(end - 1); end < 0 {
-					return p.fail(free, &SyntaxError{Offset: ^end})
+		i, word = t.skipSpace(i, trusted)
+		start := i
+		s.next.escaped = false
+		switch {
+		case word&quoteMask == quote:
+			start += quoteWidth
+			if i = t.skipPlain(start); t.word(i)&quoteMask == quote {
+				i += quoteWidth
+			} else if s.next.escaped = true; trusted {
+				i = t.skipEscaped(i)
+			} else if i = t.scanEscaped(i); i < 0 || inString {
+				return p.fail(s.used, ^i)
+			}
+			s.next.Kind, s.next.text = String, t.slice(start, i-quoteWidth)
+		case byte(word)|0x20 == '{': // or '['
+			s.next.Kind, s.next.text, i = Array+Kind(word>>5&1), "", i+1
+		default:
+			switch {
+			case uint32(word) == nullWord:
+				s.next.Kind, i = Null, i+4
+			case uint32(word) == trueWord:
+				s.next.Kind, i = Bool, i+4
+			case word<<24>>24 == falseWord:
+				s.next.Kind, i = Bool, i+5
+			default:
+				if s.next.Kind, i = Number, t.scanNumber(i); i < 0 {
+					return p.fail(s.used, ^i)
 				}
 			}
-			v.Kind, v.text = String, t.slice(i+1, end-1)
-		} else if c|0x20 == '{' { // or '['
-			v.Kind = Array + Kind(c>>5&1)
-			if end = t.skipSpace(i+1) + 1; t.at(end-1) != c+2 { // ']' or '}'
-				if depth++; depth > MaxDepth {
-					return p.fail(free, &SyntaxError{Offset: i, TooDeep: true})
+			s.next.text = t.slice(start, i)
+		}
+		if s.used == len(s.free) {
+			p.used = s.used
+			s.free, s.used = p.room(), 0
+		}
+		v := &s.free[uint(s.used)%uint(len(s.free))]
+		s.used++
+		v.fill(s.next.Kind, s.next.escaped, s.next.Index, s.next.Key, s.next.text)
+		link(s.place, v)
+
+		if i, word = t.skipSpace(i, trusted); s.next.Kind >= Array {
+			if byte(word) != closerOf(s.next.Kind) {
+				if s.depth++; s.depth > MaxDepth {
+					p.used = s.used
+					return nil, 0, &SyntaxError{Offset: i, TooDeep: true}
 				}
-				v.Next, open, last, i = open, v, nil, end-1
+				link(&v.Next, s.open)
+				s.open, s.closer, s.place, s.next.Index, s.next.Key = v, closerOf(s.next.Kind), &v.First, 0, ""
 				continue
 			}
-		} else {
-			switch word := t.word(i); {
-			case uint32(word) == nullWord:
-				v.Kind, end = Null, i+4
-			case uint32(word) == trueWord:
-				v.Kind, end = Bool, i+4
-			case word<<24>>24 == falseWord:
-				v.Kind, end = Bool, i+5
-			default:
-				if v.Kind, end = Number, t.scanNumber(i); end < 0 {
-					return p.fail(free, &SyntaxError{Offset: ^end})
-				}
-			}
-			v.text = t.slice(i, end)
+			i, word = t.skipSpace(i+1, trusted)
 		}
-
 		// Close every container that ends here.
-		for i = t.skipSpace(end); open != nil && t.at(i) != ','; i = t.skipSpace(i + 1) {
-			if t.at(i) != ']'+byte(open.Kind-Array)<<5 {
-				return p.fail(free, &SyntaxError{Offset: i})
+		for ; byte(word) != ',' && s.depth > 0; i, word = t.skipSpace(i+1, trusted) {
+			if byte(word) != s.closer {
+				return p.fail(s.used, i)
 			}
-			if !canonical && open.Kind == Object && v.Index > 0 {
-				p.sortMembers(open, v.Index+1)
+			if !trusted && s.closer == '}' && s.next.Index > 0 {
+				p.sortMembers(s.open, s.next.Index+1)
 			}
-			v, open = open, open.Next
-			v.Next = nil
-			depth--
+			v = s.open
+			s.open, s.next.Index, s.next.Key = v.Next, v.Index, ""
+			link(&v.Next, nil)
+			if s.depth--; s.depth > 0 {
+				s.closer = closerOf(s.open.Kind)
+			}
 		}
-		if open == nil {
-			p.values = free
+		if s.depth == 0 {
+			p.used = s.used
 			return v, i, nil
 		}
-		last, i = v, i+1
+		s.place, i = &v.Next, i+1
+		s.next.Index++
 	}
 }
 
-func (p *Parser) fail(free []Value, err error) (*Value, int, error) {
-	p.values = free
-	return nil, 0, err
+func closerOf(container Kind) byte { return ']' + byte(container-Array)<<5 }
+
+func (p *Parser) fail(used, offset int) (*Value, int, error) {
+	p.used = used
+	return nil, 0, &SyntaxError{Offset: offset}
+}
+
+// unescapeCopy leaves the text as it is, since ParseAnswer may read it again.
+func (p *Parser) unescapeCopy(content string) string {
+	return unescape(string(p.pad(content))[:len(content)])
 }

@@ -5,6 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/gradebox/gradebox/graders/builtin/internal/substring"
 )
 
 // A padded text is a Parser's own copy, followed by zeros at which every scan stops.
@@ -33,12 +35,17 @@ func each(word uint64, c byte) uint64 {
 
 func firstOf(found uint64) int { return bits.TrailingZeros64(found) >> 3 }
 
-func (t padded) skipSpace(i int) int {
+// skipSpace also returns the word that it stops at. A compact text has no space.
+func (t padded) skipSpace(i int, compact bool) (int, uint64) {
 	const spaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\r' | 1<<'\t'
-	for t.at(i) <= ' ' && spaces>>(t.at(i)&63)&1 != 0 {
-		i++
+	word := t.word(i)
+	if !compact && word&0xff <= ' ' { // as the loop's own test, this would cost a fuel check
+		for word&0xff <= ' ' && spaces>>(word&63)&1 != 0 {
+			i++
+			word = t.word(i)
+		}
 	}
-	return i
+	return i, word
 }
 
 // skipPlain returns where the plain run of a string's characters ends.
@@ -72,6 +79,11 @@ func (t padded) scanEscaped(i int) int {
 // skipEscaped is scanEscaped for a string that is known to be valid. It does not
 // stop at each \" of JSON held in a string, which is most of a transcript.
 func (t padded) skipEscaped(i int) int {
+	if t.at(i+1) != '"' { // prose, which has few quotes
+		for i += substring.Index(string(t[i:]), `"`); t.at(i-1) == '\\'; {
+			i--
+		}
+	}
 	var carry uint64 // whether the byte before the word is a backslash
 	for {
 		word := t.word(i)

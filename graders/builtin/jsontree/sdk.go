@@ -12,7 +12,7 @@ func (p *Parser) Read(field sdk.Value) (*Value, error) {
 	if field.Kind == sdk.Text {
 		return p.ParseAnswer(field.Data)
 	}
-	v, _, err := p.parsePrefix(p.pad(field.Data), 0, true)
+	v, _, err := parsePrefix[canonical](p, p.pad(field.Data), 0)
 	return v, err
 }
 

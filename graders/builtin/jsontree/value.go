@@ -61,7 +61,7 @@ func (v *Value) Get(key string) *Value {
 		return nil
 	}
 	member := v.First
-	for member != nil && !equalText(member.Key, key) {
+	for member != nil && !Equal(member.Key, key) {
 		member = member.Next
 	}
 	return member

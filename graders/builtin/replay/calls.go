@@ -11,7 +11,7 @@ var noArguments = jsontree.Value{Kind: jsontree.Object}
 // fit reports whether two calls match, and binds the ids that they hold.
 func (g *grader) fit(got, want *call) bool {
 	switch {
-	case got.name != want.name:
+	case !jsontree.Equal(got.name, want.name):
 		return false
 	case want.arguments == nil:
 		return true

@@ -38,10 +38,10 @@ func (r reader) readVariant(v *jsontree.Value) error {
 	return each(v.Get("calls"), func(c *jsontree.Value) error {
 		var arguments *jsontree.Value
 		name := c.First
-		if name != nil && name.Key == "arguments" {
+		if name != nil && jsontree.Equal(name.Key, "arguments") {
 			arguments, name = name, name.Next
 		}
-		if !name.Is(jsontree.String) || name.Key != "name" || name.Next != nil {
+		if !name.Is(jsontree.String) || !jsontree.Equal(name.Key, "name") || name.Next != nil {
 			return unknown("a call with a name and arguments", c)
 		}
 		r.calls = append(r.calls, call{step: len(r.calls) + 1, name: name.Text(), arguments: arguments})

@@ -57,9 +57,11 @@ func unknown(wanted string, v *jsontree.Value) error {
 
 // readItem reads a message, a call, or an item of OpenAI's Responses.
 func (r reader) readItem(item *jsontree.Value) error {
-	switch item.TextAt("role") {
-	case "assistant":
+	role := item.TextAt("role")
+	if jsontree.Equal(role, "assistant") {
 		return r.readAssistant(item)
+	}
+	switch role {
 	case "system", "developer", "user", "tool", "function":
 		return nil
 	case "":
@@ -75,16 +77,16 @@ func (r reader) readAssistant(message *jsontree.Value) (err error) {
 	var calls, legacyCall *jsontree.Value
 	hasContent := false
 	for member := message.First; member != nil && err == nil; member = member.Next {
-		switch member.Key {
-		case "content", "refusal":
+		switch key := member.Key; {
+		case jsontree.Equal(key, "content"), key == "refusal":
 			if hasContent, r.said = true, append(r.said, member); member.Kind > jsontree.String {
 				err = each(member, r.readContent)
 			}
-		case "tool_calls", "toolCalls":
+		case jsontree.Equal(key, "tool_calls"), key == "toolCalls":
 			calls = member
-		case "function_call":
+		case jsontree.Equal(key, "function_call"):
 			legacyCall = member
-		case "parts", "toolInvocations":
+		case key == "parts", key == "toolInvocations":
 			err = unknown("a message in a known layout", message)
 		}
 	}
@@ -175,15 +177,13 @@ func onlyNames(call *jsontree.Value) bool {
 // decode returns arguments that came as JSON in a string as that JSON. A string
 // that holds none, such as a call that was cut off, stays a string.
 func (r reader) decode(arguments *jsontree.Value) *jsontree.Value {
-	text := arguments.Text()
-	switch {
-	case arguments.Kind == jsontree.Null || arguments.Kind == jsontree.String && text == "":
-		text = "{}"
-	case arguments.Kind != jsontree.String:
-		return arguments
+	if arguments.Kind == jsontree.String {
+		if decoded, err := r.ParseString(arguments); err == nil && decoded.Kind == jsontree.Object {
+			return decoded
+		}
 	}
-	if decoded, err := r.Parse(text); err == nil && decoded.Kind == jsontree.Object {
-		return decoded
+	if arguments.Kind == jsontree.Null || arguments.Kind == jsontree.String && arguments.Text() == "" {
+		arguments, _ = r.Parse("{}")
 	}
 	return arguments
 }

@@ -1,9 +1,6 @@
 package choice
 
-import (
-	"math/bits"
-	"strings"
-)
+import "math/bits"
 
 // Phrases are what to look for at either end of a text, in any ASCII case.
 type phrases struct {
@@ -39,7 +36,7 @@ func (p *phrases) prefixLength(text string) int {
 	}
 	for candidates := p.first[text[0]]; candidates != 0; candidates &= candidates - 1 {
 		phrase := p.list[bits.TrailingZeros64(candidates)]
-		if n := len(phrase); n == 1 || n <= len(text) && strings.EqualFold(text[:n], phrase) {
+		if n := len(phrase); n == 1 || n <= len(text) && equalFold(text[:n], phrase) {
 			return n
 		}
 	}
@@ -52,7 +49,7 @@ func (p *phrases) suffixLength(text string) int {
 	}
 	for candidates := p.last[text[len(text)-1]]; candidates != 0; candidates &= candidates - 1 {
 		phrase := p.list[bits.TrailingZeros64(candidates)]
-		if n := len(phrase); n == 1 || n <= len(text) && strings.EqualFold(text[len(text)-n:], phrase) {
+		if n := len(phrase); n == 1 || n <= len(text) && equalFold(text[len(text)-n:], phrase) {
 			return n
 		}
 	}
@@ -83,4 +80,14 @@ func (p *phrases) within(text string) bool {
 		}
 	}
 	return false
+}
+
+// equalFold compares a text with a phrase of its length, and is inlined.
+func equalFold(text, phrase string) bool {
+	for i := range len(phrase) {
+		if c := text[i]; c != phrase[i] && (c|0x20 != phrase[i] || !isCapital(c)) {
+			return false
+		}
+	}
+	return true
 }

@@ -81,8 +81,10 @@ func wantedFiles(root string, build func(dir string) ([]byte, error)) (map[strin
 			return nil, err
 		}
 		want[filepath.Join(folder, guest.Name()+suffix)] = compressed
-		if line := fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(module), guest.Name()); !bytes.Contains(hashes, line) {
-			hashes = append(hashes, line...)
+		// A module's last line is its present hash.
+		line := fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(module), guest.Name())
+		if _, later, found := bytes.Cut(hashes, line); !found || bytes.Contains(later, line[2*sha256.Size:]) {
+			hashes = append(bytes.Replace(hashes, line, nil, 1), line...)
 		}
 	}
 	want[hashesPath] = hashes

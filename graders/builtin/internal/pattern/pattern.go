@@ -3,7 +3,7 @@
 //
 // It runs regexp's own program as regexp's NFA would, but remembers each step
 // from one list of threads to the next, which makes it a DFA. Positions of groups
-// are followed only in a second pass over the one match that is wanted.
+// are followed only in a later pass over the one match that is wanted.
 package pattern
 
 import (
@@ -13,17 +13,15 @@ import (
 	"github.com/gradebox/gradebox/graders/builtin/internal/substring"
 )
 
-// maxSlots is how many positions are followed: those of the match and of 31 groups.
-const maxSlots = 64
-
 // A Pattern is a compiled regular expression. It is not safe for concurrent use.
 type Pattern struct {
 	automaton
 	prefix   string // every match starts with this
 	anchored bool   // every match starts where the text does
-	slots    int
+	groups   int
 
-	threads, spare []int // the slots of each thread, for positions
+	spans []span // two for each thread
+	half  int    // which of the two is current
 }
 
 // Compile parses an expression in the syntax of package regexp.
@@ -41,11 +39,10 @@ func Compile(expression string, ignoreCase bool) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pattern{slots: min(2*groups+2, maxSlots), anchored: program.StartCond()&syntax.EmptyBeginText != 0}
+	p := &Pattern{groups: min(groups, maxGroups), spans: make([]span, 2*len(program.Inst)), anchored: program.StartCond()&syntax.EmptyBeginText != 0}
 	if !p.anchored {
 		p.prefix = literalPrefix(program)
 	}
-	p.threads, p.spare = make([]int, 0, 4*p.slots), make([]int, 0, 4*p.slots)
 	p.init(program)
 	return p, nil
 }
@@ -79,13 +76,7 @@ func (p *Pattern) Last(text string) (match string, found bool) {
 		}
 		reach = 4 * (len(text) - start)
 	}
-	slots := p.positions(text, from, end)
-	for i := min(2, len(slots)-2); i < len(slots); i += 2 {
-		if slots[i] >= 0 && slots[i+1] >= 0 {
-			return text[slots[i]:slots[i+1]], true
-		}
-	}
-	return "", true
+	return p.group(text, from, end), true
 }
 
 // freshStart returns a position, at or before at, that no match spans, so that
@@ -191,45 +182,4 @@ func (p *Pattern) skipIdle(text string, at int, state int32) (int, int32) {
 		state = p.idleState(text, at)
 	}
 	return at, state
-}
-
-// positions repeats a search that is known to end at end, and returns the start
-// and end of the match and of each group.
-func (p *Pattern) positions(text string, at, end int) []int {
-	for state := p.idleState(text, at); ; {
-		for ; at < end && text[at] < utf8.RuneSelf; at++ {
-			step := p.steps[state+int32(p.ascii[text[at]])]
-			if step == nil || !step.still {
-				break
-			}
-			state = step.next >> 1
-		}
-		class, width := p.classAt(text, at)
-		step := p.follow(state, class)
-		if at == end {
-			slots := p.advance(p.spare[:0], step.match, at)
-			slots[1] = end
-			return slots
-		}
-		next := p.spare[:0]
-		for _, origin := range step.threads {
-			next = p.advance(next, origin, at)
-		}
-		p.threads, p.spare = next, p.threads
-		state, at = step.next>>1, at+width
-	}
-}
-
-// advance appends the slots of a thread that came from origin.
-func (p *Pattern) advance(dst []int, origin origin, at int) []int {
-	for slot := range p.slots {
-		position := -1
-		if origin.sets>>slot&1 != 0 {
-			position = at
-		} else if origin.thread >= 0 {
-			position = p.threads[origin.thread*p.slots+slot]
-		}
-		dst = append(dst, position)
-	}
-	return dst
 }

@@ -15,7 +15,7 @@ func agree(t *testing.T, expression string, prepare bool, texts ...string) {
 	if (err == nil) != (referenceErr == nil) {
 		t.Fatalf("%q: error %v, but regexp's is %v", expression, err, referenceErr)
 	}
-	if err != nil || reference.NumSubexp() >= maxSlots/2 {
+	if err != nil || reference.NumSubexp() >= maxGroups+1 {
 		return
 	}
 	if prepare {

@@ -20,6 +20,9 @@ func Index(text, needle string) int {
 	if span < 0 || span > 64 {
 		return strings.Index(text, needle)
 	}
+	if span == 0 {
+		return indexByte(text, needle[0])
+	}
 	first, last := ones*uint64(needle[0]), ones*uint64(needle[span])
 	data, starts := unsafe.Pointer(unsafe.StringData(text)), len(text)-span
 	for at < starts {
@@ -37,6 +40,25 @@ func Index(text, needle string) int {
 			if text[at] == byte(first) && text[at+span] == byte(last) && text[at:at+span] == needle[:span] {
 				return at
 			}
+		}
+	}
+	return -1
+}
+
+func indexByte(text string, c byte) int {
+	const stride = 32
+	data, each, at := unsafe.Pointer(unsafe.StringData(text)), ones*uint64(c), 0
+	// The last stride overlaps the one before it.
+	for last := len(text) - stride; at < len(text) && last >= 0; at += stride {
+		p := unsafe.Add(data, min(at, last))
+		a, b, c, d := word(p, 0)^each, word(p, 8)^each, word(p, 16)^each, word(p, 24)^each
+		if ((a-ones)&^a|(b-ones)&^b|(c-ones)&^c|(d-ones)&^d)&highs != 0 {
+			break
+		}
+	}
+	for ; at < len(text); at++ {
+		if text[at] == c {
+			return at
 		}
 	}
 	return -1

@@ -12,7 +12,7 @@ const controlSequence = "\x1b["
 // uncoloured returns a program's output without its terminal codes, whose own
 // digits and letters would be read as its answer.
 func uncoloured(output sdk.Value) sdk.Value {
-	if !substring.Contains(output.Data, controlSequence) {
+	if !substring.Contains(output.Data, controlSequence[:1]) {
 		return output
 	}
 	var plain strings.Builder

@@ -39,7 +39,7 @@ func (g *exactGrader) grade(record sdk.Record) sdk.Result {
 			return sdk.Pass(false)
 		}
 	}
-	var space [1]string
+	var space [4]string
 	alternatives := g.alternatives(space[:0], record.Expected)
 	if len(alternatives) == 0 {
 		return g.unusable(record.Expected, "text")
