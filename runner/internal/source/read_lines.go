@@ -45,7 +45,5 @@ func readLines(q *queue, p *plan, decode func(w *worker, c *chunk, line int, tex
 		return err
 	}
 	defer window.Close()
-	return window.Blocks(wholeLines, advice, q.sendBlocks(p))
+	return window.Blocks(input.WholeLines, advice, q.sendBlocks(p))
 }
-
-func wholeLines(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }

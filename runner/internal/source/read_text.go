@@ -22,7 +22,7 @@ func (s *scan) readText(q *queue, p *plan) error {
 		if err := p.CheckText(line, text); err != nil {
 			return err
 		}
-		if line == 1 && wholeLines(c.text) == 0 && bytes.IndexByte(text, '\r') >= 0 {
+		if line == 1 && input.WholeLines(c.text) == 0 && bytes.IndexByte(text, '\r') >= 0 {
 			return p.BareReturns(line)
 		}
 		if aligned > 0 && line > aligned {
@@ -83,7 +83,7 @@ func countLines(file *input.File) (lines, filled int, err error) {
 		return 0, 0, err
 	}
 	defer window.Close()
-	err = window.Blocks(wholeLines, "", func(line int, block []byte) error {
+	err = window.Blocks(input.WholeLines, "", func(line int, block []byte) error {
 		if text := bytes.TrimRight(block, " \t\r\n"); len(text) > 0 {
 			filled = line + input.CountLines(text)
 		}

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -94,3 +95,6 @@ func (w *Window) Blocks(whole func(text []byte) int, advice string, use func(lin
 
 // Close closes the file.
 func (w *Window) Close() error { return w.closer.Close() }
+
+// WholeLines returns the length of the lines that end in text.
+func WholeLines(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }

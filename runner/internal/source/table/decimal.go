@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"sync"
+
+	"github.com/gradebox/gradebox/runner/internal/source/input"
 )
 
 // A style is a set of ways in which cells write a number.
@@ -126,22 +128,15 @@ func (t *Table) Text(dst []byte, line int, row []Cell, column int) ([]byte, erro
 
 // survey reads the file once more, for the styles of number in each column.
 func (t *Table) survey(separators string, wanted []string) ([]style, error) {
-	window, err := t.file.Text()
-	if err != nil {
-		return nil, err
-	}
-	defer window.Close()
-	if _, err := Open(window, separators, wanted); err != nil {
-		return nil, err
-	}
 	styles := make([]style, len(t.Columns))
-	err = t.Blocks(window, func(line int, block []byte) error {
-		return t.Rows(line, block, func(_ int, row []Cell) error {
-			for column, cell := range row {
-				styles[column] |= styleOf(withoutSpaces(cell.raw))
-			}
-			return nil
+	return styles, t.reread(separators, wanted, func(window *input.Window) error {
+		return t.Blocks(window, func(line int, block []byte) error {
+			return t.Rows(line, block, func(_ int, row []Cell) error {
+				for column, cell := range row {
+					styles[column] |= styleOf(withoutSpaces(cell.raw))
+				}
+				return nil
+			})
 		})
 	})
-	return styles, err
 }

@@ -22,9 +22,10 @@ type Table struct {
 	Columns []string // none if the file is blank
 
 	dialect
-	file   *input.File
-	line   int                     // of the header
-	styles func() ([]style, error) // of each column's numbers
+	file          *input.File
+	line          int                     // of the header
+	styles        func() ([]style, error) // of each column's numbers
+	readsUnquoted func() bool
 }
 
 // Open finds the header, helped by the names of the wanted columns, and leaves
@@ -55,6 +56,7 @@ func Open(window *input.Window, separators string, wanted []string) (*Table, err
 	}
 	window.Skip(h.end)
 	t := &Table{Columns: h.names, dialect: h.dialect, file: window.File, line: line}
+	t.readsUnquoted = sync.OnceValue(func() bool { return t.surveyLines(separators, wanted) })
 	t.styles = sync.OnceValues(func() ([]style, error) { return t.survey(separators, wanted) })
 	return t, nil
 }
@@ -121,19 +123,44 @@ func (t *Table) Rows(line int, block []byte, visit func(line int, row []Cell) er
 	return nil
 }
 
-// swallowsRows reports whether a row of TSV that spans lines may as well be several
-// with no quoting: one text starts with a quote, and a later one ends with one. With two
-// columns, one tab to a line is too little to go by.
+// swallowsRows reports whether a row of TSV that spans lines may as well be several with no
+// quoting: one text starts with a quote, a later one ends with one, and no line of the file says otherwise.
 func (t *Table) swallowsRows(text []byte) bool {
-	if t.separator != '\t' || len(t.Columns) < 3 || indexOrEnd(text, '\n') >= len(text)-1 {
-		return false
-	}
+	return t.separator == '\t' && len(t.Columns) > 1 && indexOrEnd(text, '\n') < len(text)-1 && t.linesAreRows(text) && t.readsUnquoted()
+}
+
+func (t *Table) linesAreRows(text []byte) bool {
 	for line := range bytes.Lines(text) {
-		if line[0] == '\t' || bytes.Count(line, []byte{'\t'}) != len(t.Columns)-1 {
+		if len(bytes.TrimSpace(line)) > 0 && (line[0] == '\t' || bytes.Count(line, []byte{'\t'}) != len(t.Columns)-1) {
 			return false
 		}
 	}
 	return true
+}
+
+// surveyLines reads the file once more. A fault in it is left for the first reading to find.
+func (t *Table) surveyLines(separators string, wanted []string) (areRows bool) {
+	areRows = true
+	_ = t.reread(separators, wanted, func(window *input.Window) error {
+		return window.Blocks(input.WholeLines, "", func(_ int, block []byte) error {
+			areRows = areRows && t.linesAreRows(block)
+			return nil
+		})
+	})
+	return areRows
+}
+
+// reread calls use with another window on the rows.
+func (t *Table) reread(separators string, wanted []string, use func(*input.Window) error) error {
+	window, err := t.file.Text()
+	if err != nil {
+		return err
+	}
+	defer window.Close()
+	if _, err := Open(window, separators, wanted); err != nil {
+		return err
+	}
+	return use(window)
 }
 
 // isHeader reports whether a row repeats the header, as in files joined end to end.
