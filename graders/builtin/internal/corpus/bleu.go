@@ -11,10 +11,9 @@ const bleuOrder = 4
 var tokenizers = map[string]tokenizer{"13a": split13a, "zh": splitChinese, "char": splitCharacters, "none": splitAtSpaces}
 
 type bleu struct {
-	tokenize   tokenizer
-	tokens     []string
-	vocabulary vocabulary
-	matcher    matcher
+	tokenize tokenizer
+	tokens   []string
+	matcher  matcher
 	// counts holds the matches of each order, the output's n-grams of each order,
 	// the output's length and the reference's.
 	counts [2*bleuOrder + 2]int64
@@ -29,13 +28,13 @@ func (b *bleu) score(output string, references []string) sdk.Result {
 	m := &b.matcher
 	m.reset()
 	b.tokens = b.tokenize(b.tokens[:0], output)
-	m.symbols = b.vocabulary.learn(m.symbols, b.tokens)
+	m.learn(b.tokens)
 	length := m.endText()
 
 	closest := math.MaxInt32 // the length nearest to the output's; of two, the shorter
 	for _, reference := range references {
 		b.tokens = b.tokenize(b.tokens[:0], reference)
-		m.symbols = b.vocabulary.translate(m.symbols, b.tokens)
+		m.translate(b.tokens)
 		n := m.endText()
 		if gap, best := max(n-length, length-n), max(closest-length, length-closest); gap < best || gap == best && n < closest {
 			closest = n

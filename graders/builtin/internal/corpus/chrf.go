@@ -11,7 +11,6 @@ const (
 type chrf struct {
 	wordOrder         int
 	tokens            []string
-	vocabulary        vocabulary
 	characters, words matcher
 	// For each order, characters first: the output's n-grams, the reference's, and the matches.
 	counts, best []int64
@@ -30,7 +29,7 @@ func (c *chrf) score(output string, references []string) sdk.Result {
 	if c.wordOrder > 0 {
 		c.words.reset()
 		c.tokens = splitWords(c.tokens[:0], output)
-		c.words.symbols = c.vocabulary.learn(c.words.symbols, c.tokens)
+		c.words.learn(c.tokens)
 		c.words.endText()
 	}
 	bestScore := -1.0
@@ -39,7 +38,7 @@ func (c *chrf) score(output string, references []string) sdk.Result {
 		c.counts = appendCounts(c.counts[:0], &c.characters, characterOrder)
 		if c.wordOrder > 0 {
 			c.tokens = splitWords(c.tokens[:0], reference)
-			c.words.symbols = c.vocabulary.translate(c.words.symbols, c.tokens)
+			c.words.translate(c.tokens)
 			c.counts = appendCounts(c.counts, &c.words, c.wordOrder)
 		}
 		if score := fScore(c.counts); score > bestScore {

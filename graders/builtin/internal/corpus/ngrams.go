@@ -1,6 +1,10 @@
 package corpus
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/gradebox/gradebox/graders/builtin/internal/vocabulary"
+)
 
 // A matcher counts the n-grams that an output shares with references. It works
 // up from single symbols: an n-gram is named by the table slot of its first n-1
@@ -11,8 +15,9 @@ type matcher struct {
 	symbols []uint32
 	ends    []int
 	// prefix has, for each position, the name of the n-gram that starts there.
-	prefix []uint32
-	table  []gram
+	prefix     []uint32
+	table      []gram
+	vocabulary vocabulary.Vocabulary // where the symbols are words
 }
 
 type gram struct {
@@ -115,43 +120,17 @@ func sized[T any](s []T, n int) []T {
 	return s[:n]
 }
 
-// A vocabulary numbers words, so that a matcher can take them as symbols.
-type vocabulary struct {
-	words []string
-	table []uint32 // one more than an index into words
-}
-
-// learn starts afresh with the output's words, and appends their symbols.
-func (v *vocabulary) learn(dst []uint32, words []string) []uint32 {
-	v.words, v.table = append(v.words[:0], words...), sized(v.table, 1<<bits.Len(uint(len(words)*2)))
-	clear(v.table)
-	for i, word := range words {
-		slot := v.find(word)
-		if *slot == 0 {
-			*slot = uint32(i + 1)
-		}
-		dst = append(dst, *slot)
-	}
-	return dst
-}
-
-// translate appends a reference's symbols: 0 for every word that the output lacks.
-func (v *vocabulary) translate(dst []uint32, words []string) []uint32 {
+// learn starts a vocabulary afresh with the output's words, and adds their symbols.
+func (m *matcher) learn(words []string) {
+	m.vocabulary.Reset(len(words))
 	for _, word := range words {
-		dst = append(dst, *v.find(word))
+		m.symbols = append(m.symbols, uint32(m.vocabulary.Add(word)))
 	}
-	return dst
 }
 
-func (v *vocabulary) find(word string) *uint32 {
-	var key uint64
-	for i := range len(word) {
-		key = key*257 + uint64(word[i])
+// translate adds a reference's symbols: 0 for every word that the output lacks.
+func (m *matcher) translate(words []string) {
+	for _, word := range words {
+		m.symbols = append(m.symbols, uint32(m.vocabulary.Find(word)))
 	}
-	mask := uint64(len(v.table) - 1)
-	slot := hash(key) & mask
-	for v.table[slot] != 0 && v.words[v.table[slot]-1] != word {
-		slot = (slot + 1) & mask
-	}
-	return &v.table[slot]
 }

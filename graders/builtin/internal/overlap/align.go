@@ -3,6 +3,8 @@ package overlap
 import (
 	"math/bits"
 	"unicode/utf8"
+
+	"github.com/gradebox/gradebox/graders/builtin/internal/vocabulary"
 )
 
 // Both measures here fill a table with a row for each symbol of the shorter text
@@ -58,18 +60,19 @@ func Subsequence(output, expected string) (c Count) {
 	if len(expected) > len(output) {
 		return Subsequence(expected, output).swapped()
 	}
-	v := newVocabulary(len(expected) / 4)
-	rows := make([]int32, 0, cap(v.words))
+	var v vocabulary.Vocabulary
+	v.Reset(len(expected) / 4)
+	rows := make([]int32, 0, min(len(expected)/4, 1<<10))
 	for word, rest := cutGram(expected, 1); word != ""; word, rest = cutGram(rest, 1) {
-		rows = append(rows, v.add(word))
+		rows = append(rows, v.Add(word))
 	}
-	t := newTable(rows, len(v.words)+1, len(output)/2+1)
+	t := newTable(rows, v.Len()+1, len(output)/2+1)
 	level := allOnes(t.strips()) // the rows at which the subsequence does not grow
 	for output != "" {
 		for t.columns = t.columns[:0]; output != "" && len(t.columns) < cap(t.columns); c.Output++ {
 			var word string
 			word, output = cutGram(output, 1)
-			if id := v.find(word); id != 0 {
+			if id := v.Find(word); id != 0 {
 				t.columns = append(t.columns, id)
 			}
 		}
@@ -101,15 +104,16 @@ func Distance(a, b string) int {
 		long, short = short, long
 	}
 	// A character's symbol is its code if it is ASCII, and follows those if not.
-	v := newVocabulary(0)
+	var v vocabulary.Vocabulary
+	v.Reset(0)
 	rows := make([]int32, 0, len(short))
 	for i, r := range short {
 		if r >= utf8.RuneSelf {
-			r = utf8.RuneSelf + v.add(short[i:i+utf8.RuneLen(r)])
+			r = utf8.RuneSelf + v.Add(short[i:i+utf8.RuneLen(r)])
 		}
 		rows = append(rows, r)
 	}
-	t := newTable(rows, utf8.RuneSelf+len(v.words)+1, len(long))
+	t := newTable(rows, utf8.RuneSelf+v.Len()+1, len(long))
 	rises, falls := allOnes(t.strips()), make([]uint64, t.strips()) // down the current column
 	width := 0
 	for ; long != ""; width += len(t.columns) {
@@ -127,13 +131,13 @@ func Distance(a, b string) int {
 }
 
 // appendSymbols fills dst from the start of text, and returns the rest of that.
-func appendSymbols(dst []int32, text string, v *vocabulary) ([]int32, string) {
+func appendSymbols(dst []int32, text string, v *vocabulary.Vocabulary) ([]int32, string) {
 	for i, r := range text {
 		if len(dst) == cap(dst) {
 			return dst, text[i:]
 		}
 		if r >= utf8.RuneSelf {
-			r = utf8.RuneSelf + v.find(text[i:i+utf8.RuneLen(r)])
+			r = utf8.RuneSelf + v.Find(text[i:i+utf8.RuneLen(r)])
 		}
 		dst = append(dst, r)
 	}

@@ -1,6 +1,12 @@
+// Package overlap measures how much two texts have in common, in memory that
+// grows only with the shorter one.
 package overlap
 
-import "runtime"
+import (
+	"runtime"
+
+	"github.com/gradebox/gradebox/graders/builtin/internal/vocabulary"
+)
 
 // A Count is how many items two texts share, and how many each has.
 type Count struct{ Shared, Output, Expected int }
@@ -35,13 +41,14 @@ func Grams(output, expected string, n int) (c Count) {
 const bytesPerShare = 4 << 20
 
 func (c *Count) add(output, expected string, n int, share, shares uint32) {
-	v := newVocabulary(len(expected) / 4)
-	unused := make([]int32, 1, cap(v.words)+1)
+	var v vocabulary.Vocabulary
+	v.Reset(len(expected) / 4)
+	unused := make([]int32, 1, min(len(expected)/4, 1<<10)+1)
 	for gram, rest := cutGram(expected, n); gram != ""; gram, rest = cutGram(rest, n) {
-		if shares > 1 && hash(gram)>>24%shares != share {
+		if shares > 1 && vocabulary.Hash(gram)>>24%shares != share {
 			continue
 		}
-		id := v.add(gram)
+		id := v.Add(gram)
 		if int(id) == len(unused) {
 			unused = append(unused, 0)
 		}
@@ -50,7 +57,7 @@ func (c *Count) add(output, expected string, n int, share, shares uint32) {
 	}
 	c.Output = 0
 	for gram, rest := cutGram(output, n); gram != ""; gram, rest = cutGram(rest, n) {
-		if id := v.find(gram); unused[id] > 0 {
+		if id := v.Find(gram); unused[id] > 0 {
 			unused[id]--
 			c.Shared++
 		}
