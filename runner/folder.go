@@ -62,7 +62,7 @@ func TakeFolderFor(c *campaign.Campaign, dir string) (*Folder, error) {
 	for _, arm := range c.Arms {
 		sources = append(sources[:len(sources):len(sources)], arm.Source)
 	}
-	in := newInputs()
+	in := new(inputs)
 	for _, source := range sources {
 		_, _ = in.add(c, nil, source) // a source that is not there is refused later, once the old verdict is gone
 	}

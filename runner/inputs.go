@@ -10,18 +10,15 @@ import (
 	"github.com/gradebox/gradebox/runner/internal/source"
 )
 
-// inputs are the files that a campaign's sources name, by absolute path, as they
-// were before any was read.
+// inputs are the files that a campaign's sources name, by absolute path.
 type inputs struct {
 	cases, arms [][]string
-	before      map[string]os.FileInfo
+	all         []os.FileInfo
 }
-
-func newInputs() *inputs { return &inputs{before: map[string]os.FileInfo{}} }
 
 func (d *Dataset) findInputs() (*inputs, error) {
 	c := d.Campaign
-	in := newInputs()
+	in := new(inputs)
 	for i, cases := range c.Cases {
 		files, err := in.add(c, campaign.Key{"cases", i, "path"}, cases)
 		if err != nil && d.replays() {
@@ -63,9 +60,11 @@ func (in *inputs) add(c *campaign.Campaign, at campaign.Key, from campaign.Sourc
 		if files[i], err = filepath.Abs(file); err != nil {
 			return nil, err
 		}
-		if in.before[files[i]], err = os.Stat(file); err != nil {
+		info, err := os.Stat(file)
+		if err != nil {
 			return nil, c.Errorf(at, "%w", err)
 		}
+		in.all = append(in.all, info)
 	}
 	return files, nil
 }
@@ -82,33 +81,14 @@ func (in *inputs) oneFile(c *campaign.Campaign) bool {
 	return len(slices.CompactFunc(sources, slices.Equal)) <= 1
 }
 
-// checkUnchanged keeps two arms from seeing two versions of their files.
-func (in *inputs) checkUnchanged() error {
-	for file, before := range in.before {
-		if !before.Mode().IsRegular() {
-			continue // a pipe changes by being read
-		}
-		now, err := os.Stat(file)
-		if err != nil || !os.SameFile(before, now) || now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime()) {
-			return fmt.Errorf("%s changed while the inputs were being read; run again once it is complete", file)
-		}
-	}
-	return nil
-}
-
 // includes reports whether a path is one of the inputs, under any name.
 func (in *inputs) includes(path string) bool {
 	info, err := os.Stat(path)
-	for _, input := range in.before {
-		if err == nil && os.SameFile(info, input) {
-			return true
-		}
-	}
-	return false
+	return err == nil && slices.ContainsFunc(in.all, func(input os.FileInfo) bool { return os.SameFile(info, input) })
 }
 
 // Exists reports whether an arm has files to read.
 func Exists(c *campaign.Campaign, arm int) bool {
-	files, err := newInputs().add(c, nil, c.Arms[arm].Source)
+	files, err := new(inputs).add(c, nil, c.Arms[arm].Source)
 	return err == nil && len(files) > 0
 }

@@ -75,7 +75,7 @@ func (d *Dataset) join(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := cmp.Or(j.inputs.checkUnchanged(), j.checkFieldsFound(), j.checkArmsMeet(), j.checkCaseCount()); err != nil {
+	if err := cmp.Or(j.reader.Unchanged(), j.checkFieldsFound(), j.checkArmsMeet(), j.checkCaseCount()); err != nil {
 		return err
 	}
 	renumbered := j.sortCases()

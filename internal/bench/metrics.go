@@ -34,7 +34,7 @@ func init() {
 	}
 	sections["replay"] = func(b *bench) {
 		b.againstLoop("replay", "calls", 100_000, "")
-		b.againstLoop("replay", "conversations", 20_000, "")
+		b.againstLoop("replay", "conversations", 100_000, "")
 	}
 }
 

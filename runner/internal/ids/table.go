@@ -5,7 +5,6 @@ package ids
 import (
 	"bytes"
 	"hash/maphash"
-	"math/bits"
 	"runtime"
 
 	"github.com/gradebox/gradebox/runner/internal/large"
@@ -27,6 +26,11 @@ func (l *List) At(number int) []byte {
 		start = l.ends[number-1]
 	}
 	return l.text[start:l.ends[number]:l.ends[number]]
+}
+
+// Reserve makes room for so many ids in all, if they are about as long as those so far.
+func (l *List) Reserve(count int) {
+	l.text, l.ends = large.Reserve(l.text, count*(len(l.text)/max(l.Len(), 1)+2)), large.Reserve(l.ends, count)
 }
 
 func (l *List) append(id []byte) {
@@ -85,7 +89,7 @@ func (t *Table) Find(id []byte) (number int, found bool) {
 // Add returns the number of an id, and whether the id is new.
 func (t *Table) Add(id []byte) (number int, added bool) {
 	if 4*t.Len() >= 3*len(t.slots) {
-		t.grow(max(2*len(t.slots), 64))
+		t.grow()
 	}
 	slot, hash := t.slot(id)
 	if added = *slot == 0; added {
@@ -106,16 +110,8 @@ func (t *Table) slot(id []byte) (slot *uint64, hash uint64) {
 	}
 }
 
-// Reserve makes room for so many ids in all, if they are about as long as those so far.
-func (t *Table) Reserve(count int) {
-	t.text, t.ends = large.Reserve(t.text, count*(len(t.text)/max(t.Len(), 1)+2)), large.Reserve(t.ends, count)
-	if size := 1 << bits.Len(uint(count*4/3)); size > len(t.slots) {
-		t.grow(size)
-	}
-}
-
-func (t *Table) grow(size int) {
-	slots := large.Make[uint64](size)
+func (t *Table) grow() {
+	slots := large.Make[uint64](max(2*len(t.slots), 64))
 	mask := uint64(len(slots) - 1)
 	for _, slot := range t.slots {
 		if slot != 0 {

@@ -31,7 +31,8 @@ func (s *scan) readParquet(q *queue, p *plan) error {
 			}
 		}
 		p.decode = decodeCells(bindings)
-		for row = 1; row <= parquet.Rows(); row++ {
+		rows := parquet.Rows()
+		for row = 1; row <= rows; row++ {
 			if err := f.addRow(row, columns); err != nil {
 				return err
 			}

@@ -99,6 +99,10 @@ func (r *Reader) Scan(ctx context.Context, spec Spec, deliver func(*Batch) error
 	return &s.summary, nil
 }
 
+// Unchanged returns an error if any file is not as it was when Align or Scan first saw
+// it. That keeps two arms from seeing two versions of their files.
+func (r *Reader) Unchanged() error { return r.store.Unchanged() }
+
 // Close removes the Reader's temporary files.
 func (r *Reader) Close() error { return r.store.Close() }
 

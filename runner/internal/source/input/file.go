@@ -112,13 +112,6 @@ func (f *File) Text() (*Window, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Window{File: f, Line: 1, text: s, closer: s}
-	switch head, err := s.Peek(4); {
-	case err != nil && !errors.Is(err, io.EOF):
-		s.Close()
-		return nil, f.failed(0, err)
-	case len(head) > 0 && head[0] >= 0xef: // other files are spared the transformer's copying
-		w.text = transform.NewReader(s, unicode.BOMOverride(transform.Nop))
-	}
-	return w, nil
+	text := transform.NewReader(bufio.NewReaderSize(s, int(min(f.Size(), 64<<10))), unicode.BOMOverride(transform.Nop))
+	return &Window{File: f, Line: 1, text: text, closer: s}, nil
 }

@@ -3,7 +3,9 @@ package input
 import (
 	"errors"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"sync"
 )
 
@@ -93,6 +95,18 @@ func (s *Store) Seekable(f *File) (_ *os.File, size int64, err error) {
 	}
 	file, err := os.Open(path)
 	return file, info.Size(), err
+}
+
+// Unchanged is File.Unchanged for every file so far.
+func (s *Store) Unchanged() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, path := range slices.Sorted(maps.Keys(s.files)) {
+		if err := new(s.files[path]).Unchanged(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Close removes the copies.
