@@ -25,6 +25,7 @@ type armTable struct {
 	end      spool.Ref
 	slotOf   []int32 // by record; while joining, the case
 	recordOf []int32 // by slot: the record plus one, or 0
+	sums     sumList // by record
 	halves   halves
 	digest   string
 
@@ -34,10 +35,10 @@ type armTable struct {
 	repeatOf    []int32   // by record, from the first that has a repeat: its name's number plus one
 }
 
-func (a *armTable) add(to *spool.Spool, number int, record spool.Record) error {
+func (a *armTable) add(to *spool.Spool, number int, record spool.Record, sum []byte) error {
 	ref, err := to.Append(record)
 	a.refs, a.slotOf, a.end = append(a.refs, ref), append(a.slotOf, int32(number)), to.End()
-	return err
+	return cmp.Or(err, a.sums.add(sum))
 }
 
 // addRepeat notes the repeat of the record about to be added.

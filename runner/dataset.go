@@ -64,7 +64,8 @@ type Dataset struct {
 	arms        []*armTable
 	armFields   []string // the fields that each record in records holds, sorted
 	records     *spool.Spool
-	needsInput  bool // for something other than a grader
+	sums        *spool.Spool // of the records, until the arms have their digests
+	needsInput  bool         // for something other than a grader
 	fingerprint string
 }
 
@@ -90,6 +91,7 @@ func open(ctx context.Context, c *campaign.Campaign, options Options, steps ...f
 		options:    options.withDefaults(),
 		cases:      &caseTable{values: spool.New(caseMemory)},
 		records:    spool.New(recordMemory),
+		sums:       spool.New(recordMemory),
 		needsInput: options.KeepInput,
 	}
 	defer func() {
@@ -98,7 +100,7 @@ func open(ctx context.Context, c *campaign.Campaign, options Options, steps ...f
 		}
 	}()
 	for i, arm := range c.Arms {
-		d.arms = append(d.arms, &armTable{name: arm.Name, unread: options.Unread != nil && options.Unread(i)})
+		d.arms = append(d.arms, &armTable{name: arm.Name, sums: sumList{spool: d.sums}, unread: options.Unread != nil && options.Unread(i)})
 	}
 	for _, step := range steps {
 		if err := step(d, ctx); err != nil {
@@ -114,7 +116,7 @@ func (d *Dataset) checkSettings(context.Context) error {
 
 // Close frees the graders and the copy of the records.
 func (d *Dataset) Close() error {
-	err := errors.Join(d.cases.values.Close(), d.records.Close())
+	err := errors.Join(d.cases.values.Close(), d.records.Close(), d.sums.Close())
 	for _, g := range d.graders {
 		err = errors.Join(err, g.Close())
 	}

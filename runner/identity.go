@@ -67,24 +67,28 @@ func appendField(to []byte, name string, value canon.Value) []byte {
 	if value.Empty() {
 		return to
 	}
-	return appendSized(append(appendSized(to, name), byte(value.Kind)), value.Data)
+	return append(appendFieldHead(to, name, value), value.Data...)
+}
+
+func appendFieldHead(to []byte, name string, value canon.Value) []byte {
+	return binary.AppendUvarint(append(appendSized(to, name), byte(value.Kind)), uint64(len(value.Data)))
 }
 
 // identify computes the fingerprint and each arm's digest.
-func (d *Dataset) identify(ctx context.Context) error {
-	group, ctx := errgroup.WithContext(ctx)
+func (d *Dataset) identify(context.Context) error {
+	var group errgroup.Group
 	group.Go(d.hashCases)
 	group.Go(func() error {
 		var sums [][sha256.Size]byte
 		for _, arm := range d.arms {
 			sums = large.Reserve(sums[:0], len(arm.recordOf))[:len(arm.recordOf)]
-			if err := d.hashArm(ctx, arm, sums); err != nil {
+			if err := d.hashArm(arm, sums); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	if err := group.Wait(); err != nil {
+	if err := errors.Join(group.Wait(), d.sums.Close()); err != nil {
 		return err
 	}
 	if packed := d.Campaign.Packed; packed != nil && packed.Withheld > 0 {
@@ -132,32 +136,18 @@ func (d *Dataset) hashCases() error {
 	return nil
 }
 
-// hashArm hashes each record as it lies in the spool, on every core, and then
-// those hashes in order of id.
-func (d *Dataset) hashArm(ctx context.Context, arm *armTable, sums [][sha256.Size]byte) error {
-	err := inBatches(ctx, d.options.Jobs, len(arm.refs), func(_ context.Context, batches batches) error {
-		reader := d.records.Reader()
-		var fields []byte
-		for first, end := range batches {
-			for i := first; i < end; i++ {
-				record, err := reader.Read(arm.refs[i], arm.refAt(end))
-				if err != nil {
-					return err
-				}
-				fields = fields[:0]
-				for f, name := range d.armFields {
-					fields = appendField(fields, name, record.Values[f])
-				}
-				sums[arm.slotOf[i]] = sha256.Sum256(fields)
-			}
-		}
-		return nil
+// hashArm hashes the hashes of an arm's records, in order of id.
+func (d *Dataset) hashArm(arm *armTable, bySlot [][sha256.Size]byte) error {
+	record := 0
+	err := arm.sums.each(func(sum []byte) {
+		bySlot[arm.slotOf[record]] = [sha256.Size]byte(sum)
+		record++
 	})
 	w := newHalvesWriter()
 	var entry []byte
 	for slot, record := range arm.recordOf {
 		if c := slot / arm.repeats; record != 0 {
-			entry = append(appendSized(entry[:0], d.cases.ID(c)), sums[slot][:]...)
+			entry = append(appendSized(entry[:0], d.cases.ID(c)), bySlot[slot][:]...)
 			w.write(d.cases.IsVal(c), entry)
 		}
 	}

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"math"
 	"slices"
@@ -121,7 +122,7 @@ func (j *join) checkCaseCount() error {
 
 func (j *join) readCases(ctx context.Context, r *request) error {
 	firstFile := int32(len(j.files))
-	err := j.scan(ctx, r, nil, func(id []byte, at origin, values []canon.Value) error {
+	err := j.scan(ctx, r, nil, func(id []byte, at origin, values []canon.Value, _ []byte) error {
 		number, added := j.addCase(id, at)
 		if before := j.origins[number]; !added && before.file >= firstFile {
 			return j.errorAt(at, "duplicate id %s, first at %s; give each case its own id, or keep one record of each with `where`", quote(id), j.place(before))
@@ -147,7 +148,7 @@ func (j *join) readCases(ctx context.Context, r *request) error {
 func (j *join) readArm(ctx context.Context, r *request, arm *armTable) error {
 	// A replay gate fails an output that has no golden by name, so it counts as a case.
 	open := len(j.Campaign.Cases) == 0 || j.replays()
-	err := j.scan(ctx, r, arm, func(id []byte, at origin, values []canon.Value) error {
+	err := j.scan(ctx, r, arm, func(id []byte, at origin, values []canon.Value, sum []byte) error {
 		number, known := j.ids.Find(id)
 		if !known {
 			if _, excluded := j.excluded.Find(id); excluded {
@@ -166,7 +167,7 @@ func (j *join) readArm(ctx context.Context, r *request, arm *armTable) error {
 			record.Values = append(record.Values, values[index])
 		}
 		j.scratch = record.Values
-		if err := arm.add(j.records, number, record); err != nil {
+		if err := arm.add(j.records, number, record, sum); err != nil {
 			return err
 		}
 		return j.setFields(r, number, at, values)
@@ -196,13 +197,18 @@ func (j *join) setFields(r *request, number int, at origin, values []canon.Value
 // maxRecords is how many records one source may hold.
 const maxRecords = math.MaxInt32 / 2
 
-// scan hands each record of a source to take, with its id or else its position. The arm is nil for cases.
-func (j *join) scan(ctx context.Context, r *request, arm *armTable, take func(id []byte, at origin, values []canon.Value) error) error {
+// scan hands each record of a source to take, with its id or else its position. For cases, the arm is nil
+// and there is no sum.
+func (j *join) scan(ctx context.Context, r *request, arm *armTable, take func(id []byte, at origin, values []canon.Value, sum []byte) error) error {
 	s, casesBefore := &scan{request: r}, j.ids.Len()
 	afterPositional := slices.ContainsFunc(j.scans, (*scan).positional)
+	spec, sumSize := r.spec, 0
+	if arm != nil {
+		spec.Sum, sumSize = func(batch *source.Batch) { j.sumBatch(r, batch) }, sha256.Size
+	}
 	var position []byte
 	var fault error
-	summary, err := j.reader.Scan(ctx, r.spec, func(batch *source.Batch) error {
+	summary, err := j.reader.Scan(ctx, spec, func(batch *source.Batch) error {
 		if s.records == 0 || j.files[len(j.files)-1] != batch.File {
 			j.files = append(j.files, batch.File)
 		}
@@ -228,7 +234,7 @@ func (j *join) scan(ctx context.Context, r *request, arm *armTable, take func(id
 				return j.errorAt(*s.withoutID, "this record has no id, though others do; give it one, or remove it")
 			}
 			if fault == nil {
-				fault = take(id, at, values)
+				fault = take(id, at, values, batch.Sums[i*sumSize:][:sumSize])
 			}
 			// Records that were matched by position may only disagree because that was wrong, which is said first.
 			if fault != nil && !s.positional() && !afterPositional {

@@ -61,6 +61,7 @@ func (d *Dataset) runProgram(ctx context.Context, arm *armTable) error {
 	defer pool.close()
 	var mutex sync.Mutex // guards the arm and the spool
 	return pool.inBatches(ctx, d.cases.Count, func(ctx context.Context, w *worker, first, end int) error {
+		hasher := newRecordHasher()
 		for c := first; c < end; c++ {
 			input, err := inputs.value(w.fetcher.cases[0], c)
 			if err != nil {
@@ -70,8 +71,12 @@ func (d *Dataset) runProgram(ctx context.Context, arm *armTable) error {
 			if err != nil {
 				return err
 			}
+			for _, name := range d.armFields { // the output, or nothing
+				hasher.add(name, values[0])
+			}
+			sum := hasher.finish(nil)
 			mutex.Lock()
-			err = arm.add(d.records, c, spool.Record{Values: values[1-len(d.armFields):]})
+			err = arm.add(d.records, c, spool.Record{Values: values[1-len(d.armFields):]}, sum)
 			arm.recordOf[c] = int32(len(arm.refs))
 			d.options.Progress(len(arm.refs), d.cases.Count)
 			mutex.Unlock()

@@ -12,7 +12,7 @@ func TestTableAgreesWithAMapAndSort(t *testing.T) {
 		random := rand.New(rand.NewPCG(trial, 7))
 		var table Table
 		want := map[string]int{}
-		for range random.IntN(5000) {
+		for range random.IntN(5000) + int(trial/39)*200_000 { // the last is sorted on several cores
 			id := []byte("case-")[:random.IntN(6)]
 			for range random.IntN(9) {
 				id = append(id, "\x00019a\xff"[random.IntN(6)])

@@ -108,7 +108,7 @@ func (q *queue) recycle(c *chunk) {
 	clear(c.seen)
 	*c = chunk{
 		text: c.text[:0], spans: c.spans[:0], arena: c.arena[:0], seen: c.seen, done: c.done,
-		Batch: Batch{Lines: c.Lines[:0], Values: c.Values[:0]},
+		Batch: Batch{Lines: c.Lines[:0], Values: c.Values[:0], Sums: c.Sums[:0]},
 	}
 	q.free <- c
 }

@@ -100,6 +100,11 @@ func (p *plan) add(field logs.Field) recipe {
 	return r
 }
 
+// numbersValues reports whether a field other than a label is a position, which no worker can know.
+func (p *plan) numbersValues() bool {
+	return slices.ContainsFunc(p.fields, func(f fieldPlan) bool { return f.position && !f.label })
+}
+
 // constantBytes returns how much each record grows by the values that all share.
 func (p *plan) constantBytes() (n int) {
 	for _, constant := range p.constants {

@@ -86,7 +86,9 @@ func (s *scan) pipe(ctx context.Context, deliver func(*Batch) error) error {
 		running.Go(func() {
 			w := &worker{scan: s}
 			for c := range q.work {
-				w.decode(c)
+				if w.decode(c); !c.plan.numbersValues() {
+					s.sum(c)
+				}
 				c.done <- struct{}{}
 			}
 		})
@@ -95,7 +97,9 @@ func (s *scan) pipe(ctx context.Context, deliver func(*Batch) error) error {
 		if <-c.done; c.err != nil {
 			return c.err
 		}
-		s.tally(c)
+		if s.tally(c); c.plan.numbersValues() {
+			s.sum(c)
+		}
 		// The records of several arms would look like duplicates: hold them back for checkSelection.
 		if len(c.Lines) > 0 && (len(s.arms) < 2 || s.peeking) {
 			if err := deliver(&c.Batch); err != nil {
@@ -105,6 +109,12 @@ func (s *scan) pipe(ctx context.Context, deliver func(*Batch) error) error {
 		q.recycle(c)
 	}
 	return readErr
+}
+
+func (s *scan) sum(c *chunk) {
+	if s.spec.Sum != nil && c.err == nil && !s.peeking {
+		s.spec.Sum(&c.Batch)
+	}
 }
 
 // tally adds a chunk to the summary, and numbers its records.

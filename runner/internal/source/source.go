@@ -49,7 +49,10 @@ type Spec struct {
 	Records string         // the path of the records within a JSON document
 	Where   map[string]any // keeps the records that have these values at these paths
 	Fields  []Field
-	Cases   bool // a line of plain text is `expected`, not `output`
+	// Sum, unless nil, may append to a Batch's Sums before it is delivered. It is
+	// called on several cores, while the values are still in their caches.
+	Sum   func(*Batch)
+	Cases bool // a line of plain text is `expected`, not `output`
 }
 
 // A Batch is a run of records from one file.
@@ -57,6 +60,7 @@ type Batch struct {
 	File   string        // as the user wrote it
 	Lines  []int         // where each record starts; its number, in Parquet and .eval
 	Values []canon.Value // one for each field, record after record
+	Sums   []byte        // see Spec.Sum
 	// Share is about how much of the source has been read, from 0 to 1. It is too great where the text is compressed.
 	Share float64
 }

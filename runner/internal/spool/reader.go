@@ -36,7 +36,11 @@ func (r *Reader) Read(ref, until Ref) (*Record, error) {
 	case at >= s.filed:
 		decode(s.tail[at-s.filed:], &r.record)
 	default:
-		ahead := min(max(int64(until-ref), 768), tailSize)
+		ahead := min(max(int64(until-ref), 1024), tailSize)
+		// Reads that have gone in order are likely to go on so.
+		if next := r.start + int64(len(r.window)); until == 0 && r.start <= at && at <= next {
+			ahead = min(2*int64(len(r.window)), tailSize)
+		}
 		bytes, err := r.load(at, lengthSize, ahead)
 		if err == nil {
 			bytes, err = r.load(at, int64(binary.LittleEndian.Uint32(bytes)), ahead)

@@ -47,6 +47,9 @@ func TestRecordsComeBackFromMemoryFileAndTail(t *testing.T) {
 	for i := range records {
 		check(i, spool.End())
 	}
+	for i := range records {
+		check(i, 0)
+	}
 	if spool.filed == 0 {
 		t.Fatal("the file was never used")
 	}
@@ -55,5 +58,23 @@ func TestRecordsComeBackFromMemoryFileAndTail(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(temp); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestShortValuesLiveInTheirRefs(t *testing.T) {
+	reader := New(0).Reader()
+	for length := range 10 {
+		for _, kind := range []canon.Kind{canon.Text, canon.JSON} {
+			want := canon.Value{Kind: kind, Data: bytes.Repeat([]byte{0xff}, length)}
+			ref, ok := Inline(want)
+			if ok != (length < 8) {
+				t.Fatalf("%d bytes: %v", length, ok)
+			} else if !ok {
+				continue
+			}
+			if got, err := reader.Read(ref, 0); err != nil || len(got.Values) != 1 || got.Values[0].Kind != kind || !bytes.Equal(got.Values[0].Data, want.Data) {
+				t.Errorf("%v came back as %v, %v", want, got, err)
+			}
+		}
 	}
 }

@@ -54,7 +54,18 @@ func FuzzPick(f *testing.F) {
 		if json.Valid([]byte(text)) != (err == nil) {
 			t.Fatalf("Pick and encoding/json disagree: %v", err)
 		}
+		rewritten := make([]Cell, len(paths))
+		if again := (&Picker{Arena: new([]byte)}).Pick(&set, []byte(text), rewritten); (again == nil) != (err == nil) {
+			t.Fatalf("%v without an arena, and %v with one", err, again)
+		}
 		for i := 0; i < len(paths) && err == nil; i++ {
+			want := canon.Value(cells[i])
+			if rewritten[i].Kind&Rewritten != 0 {
+				want, _ = canon.Parse(want.Data)
+			}
+			if got := rewritten[i]; got.Kind&^Rewritten != want.Kind || string(got.Data) != string(want.Data) {
+				t.Fatalf("%q is rewritten as %s, want %s", paths[i], got.Data, want.Data)
+			}
 			if want := lookup([]byte(strings.TrimSpace(text)), paths[i]); string(cells[i].Data) != string(want) {
 				t.Fatalf("%q is %s, want %s", paths[i], cells[i].Data, want)
 			}
