@@ -41,7 +41,7 @@ func TestRandomGoProgramsBehaveAsWritten(t *testing.T) {
 
 // TestGoRunsAsItWouldUnmarked has the real runtime switch goroutines, recover and move stacks.
 func TestGoRunsAsItWouldUnmarked(t *testing.T) {
-	unmarked := bytes.Replace(reactorBinary(), []byte("Go cmd/compile"), []byte("another person"), -1)
+	unmarked := bytes.ReplaceAll(reactorBinary(), []byte("Go cmd/compile"), []byte("another person"))
 	module := must(Cache{}.Compile(t.Context(), unmarked))
 	defer module.Close()
 	plain, straightened := newInstance(t, module, Config{}), newInstance(t, goReactor(), Config{})

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -79,6 +80,36 @@ func FuzzParse(f *testing.F) {
 	for _, c := range frozen {
 		f.Add([]byte(c.in))
 	}
+	f.Fuzz(func(t *testing.T, in []byte) { agree(t, in) })
+}
+
+// TestScannersAgreeWithTheLibrary puts every kind of escape, and of fault, at every place in a word.
+func TestScannersAgreeWithTheLibrary(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(most int, pieces ...string) (text string) {
+		for range random.IntN(most) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		return text
+	}
+	valid := 0
+	for i := range 100_000 {
+		text := draw(8, "{", "}", "[", "]", ",", ":", " ", `"a"`, `"b":`, "0", "1", "-", ".", "e", "+", "true", "nul", "l", "false")
+		if i%2 == 0 {
+			text = `["` + draw(25, `\"`, `\"`, `\\`, "a", "abc", "#", "]", " ", "!", "é", `\n`, `\/`, `\u00e9`) +
+				draw(2, `\`, `"`, "\x1f", "\x00", `\x`, `\u00g9`) + draw(12, `\"`, "a", "abc") + `"]`
+		}
+		if agree(t, []byte(text)) {
+			valid++
+		}
+	}
+	if valid < 20_000 {
+		t.Errorf("only %d texts were valid", valid)
+	}
+}
+
+// agree holds Parse and ValueEnd to encoding/json.
+func agree(t *testing.T, in []byte) (valid bool) {
 	decode := func(text []byte) (v any) {
 		decoder := json.NewDecoder(bytes.NewReader(text))
 		decoder.UseNumber()
@@ -87,26 +118,29 @@ func FuzzParse(f *testing.F) {
 		}
 		return v
 	}
-	f.Fuzz(func(t *testing.T, in []byte) {
-		v, err := canon.Parse(in)
-		if mended, changed := canon.NullNonFinite(nil, in); changed {
-			in = mended
+	_, start := canon.Peek(in, 0)
+	if _, end := canon.Peek(in, canon.ValueEnd(in, start, 10_000)); (end == len(in)) != json.Valid(in) {
+		t.Fatalf("%q ends at %d", in, end)
+	}
+	v, err := canon.Parse(in)
+	if mended, changed := canon.NullNonFinite(nil, in); changed {
+		in = mended
+	}
+	valid = json.Valid(in) && utf8.Valid(in)
+	if err != nil {
+		if valid && !strings.Contains(err.Error(), "appears twice") && !strings.Contains(err.Error(), "limit") {
+			t.Fatalf("refused valid JSON: %v", err)
 		}
-		valid := json.Valid(in) && utf8.Valid(in)
-		if err != nil {
-			if valid && !strings.Contains(err.Error(), "appears twice") && !strings.Contains(err.Error(), "limit") {
-				t.Fatalf("refused valid JSON: %v", err)
-			}
-			return
-		}
-		written := v.AppendJSON(nil)
-		if !valid || !reflect.DeepEqual(decode(in), decode(written)) {
-			t.Fatalf("%q became %q", in, written)
-		}
-		if again, err := canon.Parse(written); err != nil || again.Kind != v.Kind || !bytes.Equal(again.Data, v.Data) {
-			t.Fatalf("%q is read back as %q, %v", written, again.Data, err)
-		}
-	})
+		return false
+	}
+	written := v.AppendJSON(nil)
+	if !valid || !reflect.DeepEqual(decode(in), decode(written)) {
+		t.Fatalf("%q became %q", in, written)
+	}
+	if again, err := canon.Parse(written); err != nil || again.Kind != v.Kind || !bytes.Equal(again.Data, v.Data) {
+		t.Fatalf("%q is read back as %q, %v", written, again.Data, err)
+	}
+	return true
 }
 
 func ExampleParse() {

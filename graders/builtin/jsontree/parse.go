@@ -145,7 +145,9 @@ func (p *Parser) fail(used, offset int) (*Value, int, error) {
 	return nil, 0, &SyntaxError{Offset: offset}
 }
 
-// unescapeCopy leaves the text as it is, since ParseAnswer may read it again.
+// unescapeCopy leaves the text as it is, since ParseAnswer may read it again. Its result
+// is in the Parser's memory, as fill needs, even where unescape had to allocate.
 func (p *Parser) unescapeCopy(content string) string {
-	return unescape(string(p.pad(content))[:len(content)])
+	own := func(text string) string { return string(p.pad(text))[:len(text)] }
+	return own(unescape(own(content)))
 }

@@ -39,6 +39,7 @@ func FuzzParse(f *testing.F) {
 		` {"b": [1, -2.5e+3, true, null, {}], "a": "x\n\u00e9\ud83d\ude00\ud800", "b\u0061": [[]], "a": false} `,
 		"{" + wide.String() + `"":0}`, `{"a":1,"a":{"b":2},"c":3}`, `"eight bytes and more, é\\"`, "\"a control\tcharacter\"",
 		"", "01", "-", "1.", "1e", ".5", "[1,]", `{"a"}`, `{"a":1,}`, "{1:2}", "[1}", `{"a":1]`, "[1 2]", "nul", "NaN", `"\x"`, `"\u12"`, `"open`, "1 1",
+		`{"a": "b", "c": ["d"]}`, `{"a":"\""}`, `["a\\"]`, "{\n\"a\":1}", `["a`,
 		"```json\n[1]\n```", `["\n123456\\\"\\\\", "\"12345\\", "\"1234\\\"", "\"123456\""]`,
 	} {
 		f.Add(seed)
@@ -52,6 +53,10 @@ func FuzzParse(f *testing.F) {
 		v, err := p.Parse(text)
 		if valid := json.Valid([]byte(text)); valid != (err == nil) {
 			t.Fatalf("%q: valid is %v, but the error is %v", text, valid, err)
+		}
+		holder := parse(t, sdk.Quote(text))
+		if held, heldErr := p.ParseString(holder); (heldErr == nil) != (err == nil) || err == nil && Compare(held, v) != 0 {
+			t.Fatalf("%q reads otherwise within a string: %v", text, heldErr)
 		}
 		if err != nil {
 			return

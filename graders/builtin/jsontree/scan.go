@@ -14,7 +14,7 @@ import (
 // the complement (^) of the offset of the fault.
 type padded string
 
-const padding = 8
+const padding = 16
 
 // Eight bytes are examined at once, as a word; a finding is a byte's high bit.
 const (
@@ -27,10 +27,13 @@ func special(word uint64) uint64 {
 	return (((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones) | (word - ones*' ')) &^ word & highs
 }
 
-// each finds every c in a word.
-func each(word uint64, c byte) uint64 {
-	word ^= ones * uint64(c)
-	return ^((word&^highs + (highs - ones)) | word) & highs
+// mayClose finds the quotes in a word, but for those after just one backslash, given
+// the words that start two bytes and one byte before it. It may find the byte after one too.
+func mayClose(twoBefore, before, word uint64) uint64 {
+	quote := word ^ ones*'"'
+	escaped := quote | (before ^ ones*'\\')
+	twice := escaped | (twoBefore ^ ones*'\\')
+	return (quote-ones)&^quote&^((escaped-ones)&^escaped) | (twice-ones)&^twice
 }
 
 func firstOf(found uint64) int { return bits.TrailingZeros64(found) >> 3 }
@@ -80,22 +83,27 @@ func (t padded) scanEscaped(i int) int {
 // stop at each \" of JSON held in a string, which is most of a transcript.
 func (t padded) skipEscaped(i int) int {
 	if t.at(i+1) != '"' { // prose, which has few quotes
-		for i += substring.Index(string(t[i:]), `"`); t.at(i-1) == '\\'; {
-			i--
-		}
+		i += substring.Index(string(t[i:]), `"`)
 	}
-	var carry uint64 // whether the byte before the word is a backslash
-	for {
-		word := t.word(i)
-		backslashes := each(word, '\\')
-		escaped := backslashes<<8 | carry
-		found := each(word, '"')&^escaped | backslashes&escaped
-		if found == 0 {
-			i, carry = i+8, backslashes>>56
-			continue
+	for i = max(i, 2); ; i++ {
+		var first, second uint64
+		for ; ; i += 16 {
+			near := t.from(i - 2)
+			first, second = mayClose(near.word(0), near.word(1), near.word(2)), mayClose(near.word(8), near.word(9), near.word(10))
+			if (first|second)&highs != 0 {
+				break
+			}
 		}
-		if i, carry = i+firstOf(found)+1, 0; t.at(i-1) == '"' {
-			return i
+		if first&highs == 0 {
+			i, first = i+8, second
+		}
+		i += firstOf(first & highs)
+		backslashes := 0
+		for t.at(i-1-backslashes) == '\\' {
+			backslashes++
+		}
+		if t.at(i) == '"' && backslashes%2 == 0 {
+			return i + 1
 		}
 	}
 }

@@ -14,6 +14,8 @@ func (t padded) word(i int) uint64 {
 	return *(*uint64)(unsafe.Add(unsafe.Pointer(unsafe.StringData(string(t))), i))
 }
 
+func (t padded) from(i int) padded { return padded(t.slice(i, len(t))) }
+
 func (t padded) slice(start, end int) string {
 	slice := struct {
 		data   unsafe.Pointer

@@ -21,20 +21,26 @@ func indented(s string) string {
 	if len(s) < shortest || len(s) > longest || s[0] != '[' && s[0] != '{' {
 		return s
 	}
-	depth := 0
-	for _, c := range []byte(s) {
-		switch c {
+	for i, depth := 0, 0; i < len(s); i++ {
+		switch s[i] {
+		case '"':
+			for i++; i < len(s) && s[i] != '"'; i++ {
+				if s[i] == '\\' {
+					i++
+				}
+			}
 		case '[', '{':
-			depth++
+			if depth++; depth > deepest {
+				return s // its indents would dwarf it
+			}
 		case ']', '}':
-			depth = max(depth-1, 0)
-		}
-		if depth > deepest {
-			return s // its indents would dwarf it
+			depth--
+		case ' ', '\t', '\n', '\r':
+			return s
 		}
 	}
 	value := jsontext.Value(s)
-	if value.Compact() != nil || len(value) < len(s) || value.Indent(jsontext.WithIndent("  ")) != nil {
+	if value.Indent(jsontext.WithIndent("  ")) != nil {
 		return s
 	}
 	return string(value)

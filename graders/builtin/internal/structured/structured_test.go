@@ -1,6 +1,8 @@
 package structured
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -68,5 +70,36 @@ func TestSetMatch(t *testing.T) {
 		{`{"score":"f1"}`, `{"w":1,"x":["a"],"y":["b"]}`, `{"x":["a","b"]}`, `0.4: ...`},
 		{"", `[]`, `{"x":1}`, "missing: expected must be a list, or an object of lists"},
 		{"", `3`, `3`, "missing: expected must be a list, or an object of lists"},
+	})
+}
+
+// TestTextsEndAndDifferAtAnyByte covers what the sandbox reads a word at a time.
+func TestTextsEndAndDifferAtAnyByte(t *testing.T) {
+	random, pieces := rand.New(rand.NewPCG(1, 2)), []string{`"`, `"`, `\`, "a", "abcde", "#", "]", "\n", "é"}
+	var rows []gradertest.Row
+	for range 3000 {
+		var parts []string
+		for range 1 + random.IntN(30) {
+			parts = append(parts, pieces[random.IntN(len(pieces))])
+		}
+		text := sdk.Quote(strings.Join(parts, ""))
+		parts[random.IntN(len(parts))] = "b"
+		want := "[" + text + ",{" + text + ":1}]"
+		rows = append(rows, gradertest.Row{"", sdk.Quote(want), want, "1"},
+			gradertest.Row{"", "[" + sdk.Quote(strings.Join(parts, "")) + ",{}]", want, "0: differs at 0: ..."})
+	}
+	gradertest.Run(t, Graders, "json_match", rows)
+}
+
+// TestTreesSurviveTheCollector has the sandbox collect several times in the middle of a parse.
+func TestTreesSurviveTheCollector(t *testing.T) {
+	var items strings.Builder
+	for i := range 100_000 {
+		fmt.Fprintf(&items, `{"z":[%d],"k\n%[1]d":"text %[1]d"},`, i)
+	}
+	list := func(last string) string { return "[" + items.String() + last + "]" }
+	gradertest.Run(t, Graders, "json_match", []gradertest.Row{
+		{"", sdk.Quote(list("1")), list("1"), "1"},
+		{"", sdk.Quote(list("1")), list("2"), "0: differs at 100000: got 1, expected 2"},
 	})
 }
