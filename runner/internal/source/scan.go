@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -68,47 +69,39 @@ func (s *scan) pipe(ctx context.Context, deliver func(*Batch) error) error {
 	if s.reader.Jobs > 0 {
 		jobs = min(jobs, s.reader.Jobs)
 	}
-	var running sync.WaitGroup
-	defer running.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-
-	q := newQueue(ctx, jobs, len(s.spec.Fields))
 	var readErr error
-	running.Go(func() {
-		defer close(q.ordered)
-		defer close(q.work)
+	q := newQueue(ctx, jobs, len(s.spec.Fields), func(q *queue) {
 		for i := 0; i < len(s.files) && readErr == nil; i++ {
 			readErr = s.readFile(q, s.files[i])
 		}
 	})
-	for range jobs {
-		running.Go(func() {
-			w := &worker{scan: s}
-			for c := range q.work {
-				if w.decode(c); !c.plan.numbersValues() {
-					s.sum(c)
-				}
-				c.done <- struct{}{}
-			}
-		})
-	}
-	for c := range q.ordered {
-		if <-c.done; c.err != nil {
+	pass := func(c *chunk) error {
+		if c.err != nil {
 			return c.err
 		}
 		if s.tally(c); c.plan.numbersValues() {
 			s.sum(c)
 		}
 		// The records of several arms would look like duplicates: hold them back for checkSelection.
-		if len(c.Lines) > 0 && (len(s.arms) < 2 || s.peeking) {
-			if err := deliver(&c.Batch); err != nil {
-				return err
-			}
+		if len(c.Lines) == 0 || len(s.arms) > 1 && !s.peeking {
+			return nil
 		}
-		q.recycle(c)
+		return deliver(&c.Batch)
 	}
-	return readErr
+	var running sync.WaitGroup
+	for range jobs {
+		running.Go(func() {
+			w := &worker{scan: s}
+			for c := q.read(); c != nil; c = q.read() {
+				if w.decode(c); !c.plan.numbersValues() {
+					s.sum(c)
+				}
+				q.finish(c, pass)
+			}
+		})
+	}
+	running.Wait()
+	return cmp.Or(q.close(), readErr)
 }
 
 func (s *scan) sum(c *chunk) {

@@ -1,9 +1,9 @@
 // Package source reads the records of a campaign's cases and arms from the
 // files that users have, and delivers their fields as canonical values.
 //
-// One goroutine cuts the files into chunks of whole records (read*.go), several
-// pick the wanted values out of the chunks (worker.go), and the caller gets the
-// results in file order (scan.go).
+// Workers take turns to cut the files into chunks of whole records (read*.go), pick
+// the wanted values out of them side by side (worker.go), and hand the caller the
+// results in file order (queue.go).
 package source
 
 import (
@@ -86,8 +86,8 @@ type Reader struct {
 	aligned map[string]int // by Spec.Path, how many lines of plain text to read
 }
 
-// Scan calls deliver with every record of a source, in order, on the calling
-// goroutine. A Batch is valid only during the call. A source without records
+// Scan calls deliver with every record of a source, in order, one call at a
+// time. A Batch is valid only during the call. A source without records
 // is no error, unless `where` left none.
 func (r *Reader) Scan(ctx context.Context, spec Spec, deliver func(*Batch) error) (*Summary, error) {
 	s, err := r.newScan(spec)

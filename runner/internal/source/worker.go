@@ -5,6 +5,7 @@ import (
 
 	"github.com/gradebox/gradebox/graders/canon"
 	"github.com/gradebox/gradebox/runner/internal/source/fieldpath"
+	"github.com/gradebox/gradebox/runner/internal/source/input"
 	"github.com/gradebox/gradebox/runner/internal/source/logs"
 )
 
@@ -23,6 +24,7 @@ func (w *worker) decode(c *chunk) {
 	if missing := len(w.cells) - len(w.pickers); missing > 0 {
 		w.pickers = append(w.pickers, make([]fieldpath.Picker, missing)...)
 	}
+	c.arena = slices.Grow(c.arena, min(len(c.text), input.BlockSize))
 	// A log's fields are worked out from cells as they are written, and `where` drops records.
 	if w.picker.Arena = nil; c.plan.log == nil && !w.peeking && len(w.where) == 0 {
 		w.picker.Arena = &c.arena
@@ -42,6 +44,9 @@ func (w *worker) record(c *chunk, line int) error {
 		return err
 	}
 	p := c.plan
+	if len(c.Values)+len(p.fields) > cap(c.Values) { // doubling, which append soon stops
+		c.Values = slices.Grow(c.Values, len(c.Values)+len(p.fields))
+	}
 	failed := false
 	if p.log != nil {
 		failed = !p.failure.value(w.cells).Empty()
@@ -49,10 +54,15 @@ func (w *worker) record(c *chunk, line int) error {
 	}
 	for i := range p.fields {
 		field := &p.fields[i]
+		if field.unnamed {
+			c.seen[i] = c.seen[i] || w.cells[field.start].Kind != canon.Absent
+			c.Values = append(c.Values, canon.Value{})
+			continue
+		}
 		cell, err := w.cell(p, field, failed)
 		c.seen[i] = c.seen[i] || cell.Kind != canon.Absent
 		var value canon.Value
-		if err == nil && !field.unnamed {
+		if err == nil {
 			value, err = w.canonical(c, cell)
 		}
 		if err != nil {
