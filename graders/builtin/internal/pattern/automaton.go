@@ -51,6 +51,7 @@ type automaton struct {
 	states          []state
 	rows            map[string]int32
 	firstBusy, dead int32
+	afterPrefix     [contexts]int32 // the state that the pattern's prefix leads to, or 0
 	size            int
 	visited         []bool
 }
@@ -64,6 +65,7 @@ func (a *automaton) init(program *syntax.Prog) {
 
 func (a *automaton) forget() {
 	a.table, a.steps, a.states, a.rows, a.size = nil, nil, nil, map[string]int32{}, 0
+	a.afterPrefix = [contexts]int32{}
 	for previous := range context(contexts) {
 		a.row(state{previous: previous})
 	}
@@ -71,9 +73,7 @@ func (a *automaton) forget() {
 	a.firstBusy = a.dead
 }
 
-// Prepare works out the likely steps ahead of time. In the sandbox, what is
-// learnt while grading a record is lost after it.
-func (a *automaton) Prepare() {
+func (a *automaton) prepare() {
 	classes := int32(len(a.members))
 	for i := int32(0); int(i) < len(a.table) && a.size < preparedSize; i++ {
 		a.follow(i-i%classes, i%classes)

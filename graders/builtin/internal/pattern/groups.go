@@ -30,7 +30,12 @@ func (p *Pattern) group(text string, at, end int) string {
 }
 
 func (p *Pattern) spanOf(group int, text string, at, end int) span {
-	for state := p.idleState(text, at); ; at++ {
+	state := p.idleState(text, at)
+	if group > 0 && p.prefix != "" {
+		at, state = p.passPrefix(text, at)
+		clear(p.spans[:2*len(p.states[int(state)/len(p.members)].threads)])
+	}
+	for ; ; at++ {
 		var s *step
 		if at < end && text[at] < utf8.RuneSelf {
 			s = p.steps[state+int32(p.ascii[text[at]])]

@@ -8,6 +8,7 @@ package pattern
 
 import (
 	"regexp/syntax"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/gradebox/gradebox/graders/builtin/internal/substring"
@@ -119,19 +120,20 @@ func (p *Pattern) search(text string, at int, first bool) (from, end int) {
 	state := p.idleState(text, at)
 	for at < len(text) {
 		if state < p.firstBusy {
-			if p.prefix != "" {
+			switch {
+			case p.prefix != "":
 				skip := substring.Index(text[at:], p.prefix)
 				if skip < 0 {
 					return 0, -1
 				}
-				at += skip
-				state = p.idleState(text, at)
-			} else if p.anchored && at > 0 {
+				from = at + skip
+				at, state = p.passPrefix(text, from)
+			case p.anchored && at > 0:
 				return 0, -1
-			} else if at, state = p.skipIdle(text, at, state); at == len(text) {
-				break
+			default:
+				at, state = p.skipIdle(text, at, state)
+				from = at
 			}
-			from = at
 		}
 		if state, at = p.glide(text, at, state); at == len(text) {
 			break
@@ -157,6 +159,37 @@ func (p *Pattern) search(text string, at int, first bool) (from, end int) {
 		end = at
 	}
 	return from, end
+}
+
+// passPrefix passes the prefix at a position in one step, if that has been prepared.
+func (p *Pattern) passPrefix(text string, at int) (int, int32) {
+	idle := p.idleState(text, at)
+	if state := p.afterPrefix[idle/int32(len(p.members))]; state != 0 {
+		return at + len(p.prefix), state
+	}
+	return at, idle
+}
+
+// Prepare works out the likely steps ahead of time. In the sandbox, what is
+// learnt while grading a record is lost after it.
+func (p *Pattern) Prepare() {
+	p.prepare()
+	for previous := range int32(contexts) {
+		state := previous * int32(len(p.members))
+		for at, width := 0, 0; at < len(p.prefix) && state != unknown; at += width {
+			var class int32
+			class, width = p.classAt(p.prefix, at)
+			// A group that starts or ends within the prefix needs each step.
+			if s := p.steps[state+class]; s != nil && !slices.ContainsFunc(s.threads, func(o origin) bool { return o.sets>>2 != 0 }) {
+				state = s.next >> 1
+			} else {
+				state = unknown
+			}
+		}
+		if state > p.dead {
+			p.afterPrefix[previous] = state
+		}
+	}
 }
 
 // glide takes the known steps on ASCII that end no match and leave threads alive.
