@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gradebox/gradebox/graders/canon"
 	"github.com/gradebox/gradebox/reports"
@@ -121,10 +122,15 @@ func (j *join) setField(column *caseColumn, number int, value canon.Value, at or
 
 // sortCases puts the cases in order of id, and returns each one's new number.
 func (j *join) sortCases() (renumbered []int32) {
-	order := j.ids.Order()
-	sorted := j.ids.Pick(order)
+	list := j.ids.List
 	j.ids = ids.Table{}
-	j.cases.Count, j.cases.ID = sorted.Len(), sorted.At
+	order := list.Order()
+	large.Reclaim(len(order))
+	var picking sync.WaitGroup
+	picking.Go(func() {
+		sorted := list.Pick(order)
+		j.cases.Count, j.cases.ID = sorted.Len(), sorted.At
+	})
 	j.cases.columns = slices.DeleteFunc(j.cases.columns, func(column *caseColumn) bool { return !column.seen })
 	for _, column := range j.cases.columns {
 		refs := large.Make[spool.Ref](len(order))
@@ -139,6 +145,7 @@ func (j *join) sortCases() (renumbered []int32) {
 		renumbered[number], origins[i] = int32(i), j.origins[number]
 	}
 	j.origins = origins
+	picking.Wait()
 	return renumbered
 }
 

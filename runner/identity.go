@@ -76,6 +76,8 @@ func appendFieldHead(to []byte, name string, value canon.Value) []byte {
 
 // identify computes the fingerprint and each arm's digest.
 func (d *Dataset) identify(context.Context) error {
+	large.Reclaim(d.cases.Count)
+	defer large.Reclaim(d.cases.Count)
 	var group errgroup.Group
 	group.Go(d.hashCases)
 	group.Go(func() error {

@@ -9,9 +9,12 @@ import (
 	"slices"
 	"strconv"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/gradebox/gradebox/graders/canon"
 	"github.com/gradebox/gradebox/runner/campaign"
 	"github.com/gradebox/gradebox/runner/internal/ids"
+	"github.com/gradebox/gradebox/runner/internal/large"
 	"github.com/gradebox/gradebox/runner/internal/source"
 	"github.com/gradebox/gradebox/runner/internal/spool"
 )
@@ -80,13 +83,17 @@ func (d *Dataset) join(ctx context.Context) (err error) {
 		return err
 	}
 	renumbered := j.sortCases()
+	large.Reclaim(len(renumbered))
+	faults := make([]error, len(d.arms))
+	var placing errgroup.Group
+	placing.SetLimit(min(d.options.Jobs, 2)) // each needs several lists of its own
 	for i, arm := range d.arms {
-		if arm.unread {
-			continue
+		if !arm.unread {
+			placing.Go(func() error { faults[i] = j.placeRecords(i, arm, renumbered); return nil })
 		}
-		if err := j.placeRecords(i, arm, renumbered); err != nil {
-			return err
-		}
+	}
+	if _ = placing.Wait(); cmp.Or(faults...) != nil {
+		return cmp.Or(faults...)
 	}
 	return j.labelCases()
 }

@@ -1,7 +1,10 @@
 // Package large makes the lists that have an item for each case or record.
 package large
 
-import "unsafe"
+import (
+	"runtime"
+	"unsafe"
+)
 
 const hugePage = 2 << 20
 
@@ -21,4 +24,12 @@ func Reserve[T any](list []T, capacity int) []T {
 		return list
 	}
 	return append(Make[T](capacity)[:0], list...)
+}
+
+// Reclaim lets new lists take the place of those just dropped, if they were that long.
+// New pages can cost a virtual machine more than the work that is done in them.
+func Reclaim(length int) {
+	if length > 1<<20 {
+		runtime.GC()
+	}
 }
