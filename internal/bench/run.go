@@ -20,7 +20,7 @@ func init() {
 	sections["scale"] = func(b *bench) {
 		cases := b.scaled(500_000)
 		one := b.timeWarm("gradebox run", 2*cases, "run", b.workload(cases))
-		b.time("ten times the outputs", 20*cases, b.gradebox, "run", b.workload(10*cases)).against(one)
+		b.timeWarm("ten times the outputs", 20*cases, "run", b.workload(10*cases)).against(one)
 	}
 }
 
