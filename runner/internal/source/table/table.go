@@ -124,14 +124,19 @@ func (t *Table) Rows(line int, block []byte, visit func(line int, row []Cell) er
 }
 
 // swallowsRows reports whether a row of TSV that spans lines may as well be several with no
-// quoting: one text starts with a quote, a later one ends with one, and no line of the file says otherwise.
+// quoting: one text starts with a quote, and a later one ends with one. Lines that start with a tab
+// are indented text. With two columns, one tab to a line is too little to go by, so the whole file must agree.
 func (t *Table) swallowsRows(text []byte) bool {
-	return t.separator == '\t' && len(t.Columns) > 1 && indexOrEnd(text, '\n') < len(text)-1 && t.linesAreRows(text) && t.readsUnquoted()
+	if t.separator != '\t' || len(t.Columns) < 2 || indexOrEnd(text, '\n') >= len(text)-1 {
+		return false
+	}
+	indented := text[0] == '\t' || bytes.Contains(text, []byte("\n\t"))
+	return !indented && t.linesAreRows(text) && (len(t.Columns) > 2 || t.readsUnquoted())
 }
 
 func (t *Table) linesAreRows(text []byte) bool {
 	for line := range bytes.Lines(text) {
-		if len(bytes.TrimSpace(line)) > 0 && (line[0] == '\t' || bytes.Count(line, []byte{'\t'}) != len(t.Columns)-1) {
+		if len(bytes.TrimSpace(line)) > 0 && bytes.Count(line, []byte{'\t'}) != len(t.Columns)-1 {
 			return false
 		}
 	}
