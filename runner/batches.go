@@ -2,28 +2,32 @@ package runner
 
 import (
 	"context"
-	"iter"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 )
 
-// batches yields the ranges, first to end, that fall to one worker.
-type batches = iter.Seq2[int, int]
-
-// inBatches shares count items among workers. Each worker's batches grow while
+// inBatches shares count items among the pool's workers. Each worker's batches grow while
 // they are quick, so that cheap items cost no locking and slow ones spread evenly.
-func inBatches(ctx context.Context, workers, count int, work func(context.Context, batches) error) error {
+func (p *pool) inBatches(ctx context.Context, count int, do func(ctx context.Context, w *worker, first, end int) error) error {
 	const quick, most = 2 * time.Millisecond, 1024
 	group, groupCtx := errgroup.WithContext(ctx)
 	var taken atomic.Int64
-	take := func(yield func(first, end int) bool) {
+	work := func() error {
+		w, err := p.take(groupCtx)
+		if err != nil {
+			return err
+		}
+		defer p.give(w)
 		for size := 1; groupCtx.Err() == nil; {
 			end := int(taken.Add(int64(size)))
+			if end-size >= count {
+				break
+			}
 			start := time.Now()
-			if end-size >= count || !yield(end-size, min(end, count)) {
-				return
+			if err := do(groupCtx, w, end-size, min(end, count)); err != nil {
+				return err
 			}
 			if spent := time.Since(start); spent < quick {
 				size = min(2*size, most)
@@ -31,9 +35,10 @@ func inBatches(ctx context.Context, workers, count int, work func(context.Contex
 				size = max(size/4, 1)
 			}
 		}
+		return nil
 	}
-	for range min(workers, count) {
-		group.Go(func() error { return work(groupCtx, take) })
+	for range min(p.size, count) {
+		group.Go(work)
 	}
 	if err := group.Wait(); err != nil {
 		return err

@@ -104,23 +104,6 @@ func (d *Dataset) workersFor(memoryCap uint64) int {
 	return int(max(1, min(uint64(d.options.Jobs), (budget-min(budget, heap.HeapInuse))/memoryCap)))
 }
 
-// inBatches shares count items among the pool's workers.
-func (p *pool) inBatches(ctx context.Context, count int, do func(ctx context.Context, w *worker, first, end int) error) error {
-	return inBatches(ctx, p.size, count, func(ctx context.Context, batches batches) error {
-		w, err := p.take(ctx)
-		if err != nil {
-			return err
-		}
-		defer p.give(w)
-		for first, end := range batches {
-			if err := do(ctx, w, first, end); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
 func (p *pool) take(ctx context.Context) (*worker, error) {
 	p.mutex.Lock()
 	if last := len(p.idle) - 1; last >= 0 {

@@ -1,7 +1,6 @@
 package input
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,7 +22,7 @@ func TestTinyRecordsComeInSmallBlocks(t *testing.T) {
 	}
 	defer window.Close()
 	var got strings.Builder
-	err = window.Blocks(func(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }, "", func(line int, block []byte) error {
+	err = window.Blocks(WholeLines, "", func(line int, block []byte) error {
 		if line != 1+got.Len()/2 || CountLines(block) > 2*blockLines {
 			t.Errorf("after %d bytes, a block of %d lines from line %d", got.Len(), CountLines(block), line)
 		}
