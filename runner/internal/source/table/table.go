@@ -22,10 +22,10 @@ type Table struct {
 	Columns []string // none if the file is blank
 
 	dialect
-	file          *input.File
-	line          int                     // of the header
-	styles        func() ([]style, error) // of each column's numbers
-	readsUnquoted func() bool
+	file         *input.File
+	line         int                     // of the header
+	styles       func() ([]style, error) // of each column's numbers
+	showsQuoting func() bool
 }
 
 // Open finds the header, helped by the names of the wanted columns, and leaves
@@ -56,7 +56,7 @@ func Open(window *input.Window, separators string, wanted []string) (*Table, err
 	}
 	window.Skip(h.end)
 	t := &Table{Columns: h.names, dialect: h.dialect, file: window.File, line: line}
-	t.readsUnquoted = sync.OnceValue(func() bool { return t.surveyLines(separators, wanted) })
+	t.showsQuoting = sync.OnceValue(func() bool { return t.surveyQuoting(separators, wanted) })
 	t.styles = sync.OnceValues(func() ([]style, error) { return t.survey(separators, wanted) })
 	return t, nil
 }
@@ -105,7 +105,7 @@ func (t *Table) Rows(line int, block []byte, visit func(line int, row []Cell) er
 			err = t.file.TooLong(line, "shorten it")
 		case filled == 0 && (len(t.Columns) != 1 || !row[0].quoted), t.isHeader(row):
 		case t.swallowsRows(block[:n]):
-			err = t.file.Errorf(line, "a quote that opens a cell here closes on a later line, yet each of those lines is a whole row, so the file has two readings; put such cells in quotes, with each quote inside as \"\", or save it as JSON Lines")
+			err = t.file.Errorf(line, "a quote that opens a cell here closes on a later line, yet both lines are whole rows, so the file has two readings; save it as CSV or JSON Lines")
 		case len(row) < len(t.Columns):
 			err = t.file.Errorf(line, "the row ends after cell %d of %d, so it may be cut off; finish or remove it", len(row), len(t.Columns))
 		case filled > len(t.Columns):
@@ -121,38 +121,6 @@ func (t *Table) Rows(line int, block []byte, visit func(line int, row []Cell) er
 		cells, line, block = row, line+input.CountLines(block[:n]), block[n:]
 	}
 	return nil
-}
-
-// swallowsRows reports whether a row of TSV that spans lines may as well be several with no
-// quoting: one text starts with a quote, and a later one ends with one. Lines that start with a tab
-// are indented text. With two columns, one tab to a line is too little to go by, so the whole file must agree.
-func (t *Table) swallowsRows(text []byte) bool {
-	if t.separator != '\t' || len(t.Columns) < 2 || indexOrEnd(text, '\n') >= len(text)-1 {
-		return false
-	}
-	indented := text[0] == '\t' || bytes.Contains(text, []byte("\n\t"))
-	return !indented && t.linesAreRows(text) && (len(t.Columns) > 2 || t.readsUnquoted())
-}
-
-func (t *Table) linesAreRows(text []byte) bool {
-	for line := range bytes.Lines(text) {
-		if len(bytes.TrimSpace(line)) > 0 && bytes.Count(line, []byte{'\t'}) != len(t.Columns)-1 {
-			return false
-		}
-	}
-	return true
-}
-
-// surveyLines reads the file once more. A fault in it is left for the first reading to find.
-func (t *Table) surveyLines(separators string, wanted []string) (areRows bool) {
-	areRows = true
-	_ = t.reread(separators, wanted, func(window *input.Window) error {
-		return window.Blocks(input.WholeLines, "", func(_ int, block []byte) error {
-			areRows = areRows && t.linesAreRows(block)
-			return nil
-		})
-	})
-	return areRows
 }
 
 // reread calls use with another window on the rows.
