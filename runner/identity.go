@@ -1,14 +1,10 @@
 package runner
 
 import (
-	"bufio"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
@@ -21,58 +17,6 @@ import (
 
 // ErrValPresent is the fault of a packed campaign that holds what it says it withheld.
 var ErrValPresent = errors.New("the val cases are said to be withheld, but some are here")
-
-// halves hold the hashes of train and val content apart, so that the first can
-// be checked where the second is withheld. Without val cases, all is train.
-type halves struct{ train, val string }
-
-// A halvesWriter hashes cases, in order of id, into their halves.
-type halvesWriter struct {
-	hashes  [2]hash.Hash
-	buffers [2]*bufio.Writer
-}
-
-func newHalvesWriter() *halvesWriter {
-	w := &halvesWriter{}
-	for i := range w.hashes {
-		w.hashes[i] = sha256.New()
-		w.buffers[i] = bufio.NewWriter(w.hashes[i])
-	}
-	return w
-}
-
-func (w *halvesWriter) write(isVal bool, entry []byte) {
-	buffer := w.buffers[0]
-	if isVal {
-		buffer = w.buffers[1]
-	}
-	_, _ = buffer.Write(entry) // a hash takes everything
-}
-
-func (w *halvesWriter) sum() halves {
-	var sums [2]string
-	for i, hash := range w.hashes {
-		_ = w.buffers[i].Flush()
-		sums[i] = hex.EncodeToString(hash.Sum(nil))
-	}
-	return halves{sums[0], sums[1]}
-}
-
-func appendSized[Text string | []byte](to []byte, text Text) []byte {
-	return append(binary.AppendUvarint(to, uint64(len(text))), text...)
-}
-
-// appendField adds a field to what is hashed. Null and absent are alike, and add nothing.
-func appendField(to []byte, name string, value canon.Value) []byte {
-	if value.Empty() {
-		return to
-	}
-	return append(appendFieldHead(to, name, value), value.Data...)
-}
-
-func appendFieldHead(to []byte, name string, value canon.Value) []byte {
-	return binary.AppendUvarint(append(appendSized(to, name), byte(value.Kind)), uint64(len(value.Data)))
-}
 
 // identify computes the fingerprint and each arm's digest.
 func (d *Dataset) identify(context.Context) error {
@@ -114,47 +58,6 @@ func (d *Dataset) identify(context.Context) error {
 
 func identifier(format string, args ...any) string {
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(fmt.Appendf(nil, format, args...)))
-}
-
-func (d *Dataset) hashCases() error {
-	w, reader := newHalvesWriter(), d.cases.values.Reader()
-	var entry []byte
-	for i := range d.cases.Count {
-		entry = appendSized(entry[:0], d.cases.ID(i))
-		for _, column := range d.cases.columns {
-			if column.name == "split" || column.ungraded { // the half says the split
-				continue
-			}
-			value, err := column.value(reader, i)
-			if err != nil {
-				return err
-			}
-			entry = appendField(entry, column.name, value)
-		}
-		entry = append(entry, 0)
-		w.write(d.cases.IsVal(i), entry)
-	}
-	d.cases.halves = w.sum()
-	return nil
-}
-
-// hashArm hashes the hashes of an arm's records, in order of id.
-func (d *Dataset) hashArm(arm *armTable, bySlot [][sha256.Size]byte) error {
-	record := 0
-	err := arm.sums.each(func(sum []byte) {
-		bySlot[arm.slotOf[record]] = [sha256.Size]byte(sum)
-		record++
-	})
-	w := newHalvesWriter()
-	var entry []byte
-	for slot, record := range arm.recordOf {
-		if c := slot / arm.repeats; record != 0 {
-			entry = append(appendSized(entry[:0], d.cases.ID(c)), bySlot[slot][:]...)
-			w.write(d.cases.IsVal(c), entry)
-		}
-	}
-	arm.halves = w.sum()
-	return err
 }
 
 // settings is all that the fingerprint covers but the cases. Stored bundles

@@ -211,7 +211,10 @@ func (j *join) scan(ctx context.Context, r *request, arm *armTable, take func(id
 	afterPositional := slices.ContainsFunc(j.scans, (*scan).positional)
 	spec, sumSize := r.spec, 0
 	if arm != nil {
-		spec.Sum, sumSize = func(batch *source.Batch) { j.sumBatch(r, batch) }, sha256.Size
+		spec.Sum = func(batch *source.Batch) {
+			batch.Sums = j.sumRecords(batch.Sums, batch.Values, len(r.columns), r.outputs)
+		}
+		sumSize = sha256.Size
 	}
 	var position []byte
 	var fault error

@@ -59,9 +59,9 @@ func (d *Dataset) runPrograms(ctx context.Context) error {
 func (d *Dataset) runProgram(ctx context.Context, arm *armTable) error {
 	pool, inputs := d.newPool(arm.program), d.cases.find("input")
 	defer pool.close()
-	var mutex sync.Mutex // guards the arm and the spool
+	places := make([]int, len(d.armFields)) // of the output, or of nothing
+	var mutex sync.Mutex                    // guards the arm and the spool
 	return pool.inBatches(ctx, d.cases.Count, func(ctx context.Context, w *worker, first, end int) error {
-		hasher := newRecordHasher()
 		for c := first; c < end; c++ {
 			input, err := inputs.value(w.fetcher.cases[0], c)
 			if err != nil {
@@ -71,10 +71,7 @@ func (d *Dataset) runProgram(ctx context.Context, arm *armTable) error {
 			if err != nil {
 				return err
 			}
-			for _, name := range d.armFields { // the output, or nothing
-				hasher.add(name, values[0])
-			}
-			sum := hasher.finish(nil)
+			sum := d.sumRecords(nil, values, len(values), places)
 			mutex.Lock()
 			err = arm.add(d.records, c, spool.Record{Values: values[1-len(d.armFields):]}, sum)
 			arm.recordOf[c] = int32(len(arm.refs))

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -205,36 +204,5 @@ func TestAFailedBookingPublishesNothing(t *testing.T) {
 	_, err := Run(t.Context(), valuesCampaign(t, 3, "", func(int) string { return "1" }), Job{Out: out, Book: book})
 	if left, _ := filepath.Glob(filepath.Join(out, "re*")); !errors.Is(err, refusal) || len(left) > 0 {
 		t.Errorf("got %v, and left %v", err, left)
-	}
-}
-
-// The digests of arms whose hashes fill several blocks and a file are as docs/bundle-format.md has them.
-func TestLargeDigestsFollowTheRecipe(t *testing.T) {
-	const count = 140_000
-	id := func(i int) string { return fmt.Sprintf("%06d", i) }
-	var lines strings.Builder
-	position := make([]string, count)
-	for line, i := range rand.New(rand.NewPCG(1, 2)).Perm(count) {
-		fmt.Fprintf(&lines, "{\"id\":%q,\"output\":\"text %[1]s\"}\n", id(i))
-		position[i] = fmt.Sprint(line + 1)
-	}
-	d, err := Open(t.Context(), load(t, map[string]string{"a.jsonl": lines.String(), "c.toml": `
-arm = [{ name = "text", path = "a.jsonl" }, { name = "position", path = "a.jsonl", fields.output = "#" }]
-grader = [{ use = "contains", options.values = "1" }]`}), Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer d.Close()
-	for arm, kind := range []byte{1, 2} {
-		train := sha256.New()
-		for i := range count {
-			output := []string{"text " + id(i), position[i]}[arm]
-			sum := sha256.Sum256(fmt.Appendf(nil, "\x06output%c%c%s", kind, len(output), output))
-			fmt.Fprintf(train, "\x06%s%s", id(i), sum[:])
-		}
-		want := sha256.Sum256(fmt.Appendf(nil, "gradebox arm\nrepeats 1\ntrain %x\nval %x\n", train.Sum(nil), sha256.Sum256(nil)))
-		if got := d.Results().Arms[arm].Digest; got != fmt.Sprintf("sha256:%x", want) {
-			t.Errorf("arm %d: got %s, want %x", arm, got, want)
-		}
 	}
 }

@@ -2,47 +2,52 @@ package runner
 
 import (
 	"crypto/sha256"
-	"hash"
+	"encoding/binary"
 	"slices"
 
 	"github.com/gradebox/gradebox/graders/canon"
-	"github.com/gradebox/gradebox/runner/internal/source"
+	"github.com/gradebox/gradebox/runner/internal/opening"
 	"github.com/gradebox/gradebox/runner/internal/spool"
 )
 
-// A recordHasher hashes the fields of one record after another.
-type recordHasher struct {
-	hash.Hash
-	head []byte
+func appendSized[Text string | []byte](to []byte, text Text) []byte {
+	return append(binary.AppendUvarint(to, uint64(len(text))), text...)
 }
 
-func newRecordHasher() *recordHasher { return &recordHasher{Hash: sha256.New()} }
+// longValue is the most bytes that a field is hashed with as they are. A longer value
+// stands as its own hash, so that any core can take it and values can share an opening.
+const longValue = 512
 
-// add hashes what appendField would append, without copying the value.
-func (h *recordHasher) add(name string, value canon.Value) {
-	if !value.Empty() {
-		h.head = appendFieldHead(h.head[:0], name, value)
-		h.Write(h.head)
-		h.Write(value.Data)
+// appendField adds a field to what is hashed. Null and absent are alike, and add nothing.
+func appendField(to []byte, name string, value canon.Value, appendSum func(to, text []byte) []byte) []byte {
+	if value.Empty() {
+		return to
 	}
+	to = binary.AppendUvarint(append(appendSized(to, name), byte(value.Kind)), uint64(len(value.Data)))
+	if len(value.Data) > longValue {
+		return appendSum(to, value.Data)
+	}
+	return append(to, value.Data...)
 }
 
-// finish appends the record's hash.
-func (h *recordHasher) finish(sums []byte) []byte {
-	sums = h.Sum(sums)
-	h.Reset()
-	return sums
+func appendSum(to, text []byte) []byte {
+	sum := sha256.Sum256(text)
+	return append(to, sum[:]...)
 }
 
-// sumBatch gives each record of an arm's batch its hash.
-func (j *join) sumBatch(r *request, batch *source.Batch) {
-	h := newRecordHasher()
-	for values := range slices.Chunk(batch.Values, len(r.columns)) {
-		for f, index := range r.outputs {
-			h.add(j.armFields[f], values[index])
+// sumRecords appends the hash of each record, which is width of the values. Those at
+// the given places in a record are the arms' fields.
+func (d *Dataset) sumRecords(sums []byte, values []canon.Value, width int, places []int) []byte {
+	var fields []byte
+	long := make([]opening.Hasher, len(places))
+	for record := range slices.Chunk(values, width) {
+		fields = fields[:0]
+		for f, place := range places {
+			fields = appendField(fields, d.armFields[f], record[place], long[f].Sum)
 		}
-		batch.Sums = h.finish(batch.Sums)
+		sums = appendSum(sums, fields)
 	}
+	return sums
 }
 
 // A sumList holds the hashes of an arm's records until their order is known. They

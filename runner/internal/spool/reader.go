@@ -15,6 +15,7 @@ type Reader struct {
 	start  int64  // where in the file window starts
 	record Record
 	inline [8]byte
+	joined []byte // the record's values that were stored without their opening
 }
 
 // Reader returns a new Reader.
@@ -32,9 +33,9 @@ func (r *Reader) Read(ref, until Ref) (*Record, error) {
 		value := canon.Value{Kind: canon.Kind(r.inline[7] >> 3 & 3), Data: r.inline[:r.inline[7]&7]}
 		r.record.File, r.record.Line, r.record.Values = 0, 0, append(r.record.Values[:0], value)
 	case at < 0:
-		decode(s.head[ref:], &r.record)
+		r.decode(s.head[ref:])
 	case at >= s.filed:
-		decode(s.tail[at-s.filed:], &r.record)
+		r.decode(s.tail[at-s.filed:])
 	default:
 		ahead := min(max(int64(until-ref), 1024), tailSize)
 		// Reads that have gone in order are likely to go on so.
@@ -48,7 +49,7 @@ func (r *Reader) Read(ref, until Ref) (*Record, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the records back from temporary space: %w", err)
 		}
-		decode(bytes, &r.record)
+		r.decode(bytes)
 	}
 	return &r.record, nil
 }

@@ -41,6 +41,7 @@ type Spool struct {
 	file   *os.File // the next ones
 	filed  int64    // the length of file
 	tail   []byte   // the last ones, not yet in file
+	codec  codec
 }
 
 const (
@@ -62,10 +63,10 @@ func (s *Spool) Append(record Record) (Ref, error) {
 		if len(s.head) > smallHead/2 && cap(s.head) < s.memory {
 			s.head = append(make([]byte, 0, s.memory+tailSize), s.head...) // its pages cost nothing until they are used
 		}
-		s.head = encode(s.head, record)
+		s.head = s.codec.encode(s.head, record)
 		return ref, nil
 	}
-	if s.tail = encode(s.tail, record); len(s.tail) < tailSize {
+	if s.tail = s.codec.encode(s.tail, record); len(s.tail) < tailSize {
 		return ref, nil
 	}
 	if err := s.flush(); err != nil {
@@ -84,7 +85,7 @@ func (s *Spool) flush() (err error) {
 	}
 	_, err = s.file.Write(s.tail)
 	s.filed += int64(len(s.tail))
-	s.tail = s.tail[:0]
+	s.tail, s.codec.previous = s.tail[:0], nil
 	return err
 }
 
@@ -102,33 +103,4 @@ func (s *Spool) Close() error {
 	}
 	s.file = nil
 	return err
-}
-
-func encode(to []byte, record Record) []byte {
-	start := len(to)
-	to = append(to, 0, 0, 0, 0)
-	to = binary.AppendUvarint(to, uint64(record.File))
-	to = binary.AppendUvarint(to, uint64(record.Line))
-	for _, value := range record.Values {
-		to = binary.AppendUvarint(to, uint64(len(value.Data))<<2|uint64(value.Kind))
-		to = append(to, value.Data...)
-	}
-	binary.LittleEndian.PutUint32(to[start:], uint32(len(to)-start))
-	return to
-}
-
-func decode(from []byte, into *Record) {
-	from = from[lengthSize:binary.LittleEndian.Uint32(from)]
-	next := func() int {
-		number, size := binary.Uvarint(from)
-		from = from[size:]
-		return int(number)
-	}
-	into.File, into.Line, into.Values = next(), next(), into.Values[:0]
-	for len(from) > 0 {
-		header := next()
-		size := header >> 2
-		into.Values = append(into.Values, canon.Value{Kind: canon.Kind(header & 3), Data: from[:size:size]})
-		from = from[size:]
-	}
 }

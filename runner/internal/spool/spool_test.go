@@ -2,6 +2,7 @@ package spool
 
 import (
 	"bytes"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -35,7 +36,9 @@ func TestRecordsComeBackFromMemoryFileAndTail(t *testing.T) {
 			if i%1000 == 500 {
 				size = 2 * tailSize
 			}
-			record.Values = append(record.Values, canon.Value{Kind: canon.Kind(random.IntN(3)), Data: bytes.Repeat([]byte{byte(i)}, size)})
+			// Neighbours start alike, for a while.
+			data := append(bytes.Repeat([]byte{byte(i / 20)}, size), bytes.Repeat([]byte{byte(i)}, random.IntN(size+1))...)
+			record.Values = append(record.Values, canon.Value{Kind: canon.Kind(random.IntN(3)), Data: data})
 		}
 		ref, err := spool.Append(record)
 		if err != nil || ref == 0 {
@@ -50,14 +53,36 @@ func TestRecordsComeBackFromMemoryFileAndTail(t *testing.T) {
 	for i := range records {
 		check(i, 0)
 	}
-	if spool.filed == 0 {
-		t.Fatal("the file was never used")
+	if spool.filed == 0 || len(spool.codec.openings) < 10 {
+		t.Fatal("the file or the openings were hardly used")
 	}
 	if err := spool.Close(); err != nil {
 		t.Fatal(err)
 	}
 	if left, _ := os.ReadDir(temp); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestAnOpeningIsStoredOnceWhileThereIsRoom(t *testing.T) {
+	const size = 32 << 10
+	for _, prompts := range []int{1, 2 * maxHeld / size} {
+		spool := New(0)
+		defer spool.Close()
+		reader := spool.Reader()
+		for i := range 1024 {
+			want := fmt.Appendf(bytes.Repeat([]byte{byte(i * prompts / 1024)}, size), "turn %d", i)
+			ref, err := spool.Append(Record{Values: []canon.Value{{Kind: canon.Text, Data: want}}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got, err := reader.Read(ref, 0); err != nil || !bytes.Equal(got.Values[0].Data, want) {
+				t.Fatalf("record %d came back changed: %v", i, err)
+			}
+		}
+		if prompts == 1 && spool.End() > 2*size || spool.codec.held > maxHeld {
+			t.Errorf("%d prompts: %d bytes stored, and %d held", prompts, spool.End(), spool.codec.held)
+		}
 	}
 }
 
