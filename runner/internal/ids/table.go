@@ -88,8 +88,8 @@ func (t *Table) Find(id []byte) (number int, found bool) {
 
 // Add returns the number of an id, and whether the id is new.
 func (t *Table) Add(id []byte) (number int, added bool) {
-	if 4*t.Len() >= 3*len(t.slots) {
-		t.grow()
+	if isFull(len(t.slots), t.Len()) {
+		t.grow(t.Len())
 	}
 	slot, hash := t.slot(id)
 	if added = *slot == 0; added {
@@ -110,8 +110,22 @@ func (t *Table) slot(id []byte) (slot *uint64, hash uint64) {
 	}
 }
 
-func (t *Table) grow() {
-	slots := large.Make[uint64](max(2*len(t.slots), 64))
+// Reserve is the List's, and makes room in the slots too.
+func (t *Table) Reserve(count int) {
+	if t.List.Reserve(count); isFull(len(t.slots), count) {
+		t.grow(count)
+	}
+}
+
+func isFull(slots, ids int) bool { return 4*ids >= 3*slots }
+
+func (t *Table) grow(count int) {
+	size := 64
+	for isFull(size, count) {
+		size *= 2
+	}
+	slots := large.Make[uint64](size)
+	clear(slots) // a new page that is read before it is written faults twice
 	mask := uint64(len(slots) - 1)
 	for _, slot := range t.slots {
 		if slot != 0 {
