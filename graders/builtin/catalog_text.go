@@ -25,7 +25,7 @@ func init() {
 			"Numbers are compared exactly, however large.\n\n" +
 			"It reads signs (`-$5`, `$-5`, `−5`), thousands separators (`1,234`, `1{,}234`, `1 000`), `.5`, exponents (`1.5e3`, `1.5 \\times 10^3`, `2^{10}`), " +
 			"fractions (`1/2`, `\\frac{1}{2}`, `1 1/2`, `½`) and the digits of any script. Units are ignored, so `20%` is 20, `5 million` is 5 and `9 m^2` is 9. " +
-			"A hyphen after a digit or a word is no sign, a comma is never a decimal point, and terminal colour codes are skipped.\n\n" +
+			"A hyphen after a digit or a word is no sign, a comma is never a decimal point (the last number of `1,5` is 5, and of `3:30`, 30), and terminal colour codes are skipped.\n\n" +
 			"It does no algebra: `2\\sqrt{3}` or `3\\pi` is a wrong answer in an output, as a box that holds `x+2` or `(1,2)` is. " +
 			"In `expected` they give a missing result, as `3:30` and `2,5` do. An output with no number scores 0.",
 		Options: []Option{

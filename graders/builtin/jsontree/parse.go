@@ -28,6 +28,8 @@ type progress struct {
 	used   int
 	place  **Value // of the next value
 	next   Value
+	// Apart from next's Kind, or the two would be stored as bytes and loaded as one, which stalls.
+	escaped bool
 }
 
 // parsePrefix reads the value at an offset, and the space after it. It is one loop
@@ -64,13 +66,13 @@ func parsePrefix[Form plain | canonical | quoted](p *Parser, t padded, i int) (*
 
 		i, word = t.skipSpace(i, trusted)
 		start := i
-		s.next.escaped = false
+		s.escaped = false
 		switch {
 		case word&quoteMask == quote:
 			start += quoteWidth
 			if i = t.skipPlain(start); t.word(i)&quoteMask == quote {
 				i += quoteWidth
-			} else if s.next.escaped = true; trusted {
+			} else if s.escaped = true; trusted {
 				i = t.skipEscaped(i)
 			} else if i = t.scanEscaped(i); i < 0 || inString {
 				return p.fail(s.used, ^i)
@@ -99,7 +101,7 @@ func parsePrefix[Form plain | canonical | quoted](p *Parser, t padded, i int) (*
 		}
 		v := &s.free[uint(s.used)%uint(len(s.free))]
 		s.used++
-		v.fill(s.next.Kind, s.next.escaped, s.next.Index, s.next.Key, s.next.text)
+		v.fill(s.next.Kind, s.escaped, s.next.Index, s.next.Key, s.next.text)
 		link(s.place, v)
 
 		if i, word = t.skipSpace(i, trusted); s.next.Kind >= Array {

@@ -3,6 +3,7 @@ package jsontree
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -74,6 +75,24 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+// A trusted string is skipped in strides, so every kind of ending is tried at every offset.
+func TestTrustedStringsEndWhereTheyDo(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{`"`, `"`, `\`, `\`, "]", "#", ",", "\n", "é", "ܢ", "a", "some prose with no quote in it"}
+	var p Parser
+	for range 50_000 {
+		var text string
+		for range random.IntN(30) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		p.Reset()
+		v, err := p.Read(sdk.Value{Kind: sdk.JSON, Data: "[" + sdk.Quote(text) + `,"next"]`})
+		if err != nil || v.Len() != 2 || v.First.Text() != text {
+			t.Fatalf("%q was misread: %v", text, err)
+		}
+	}
 }
 
 func TestDepthLimit(t *testing.T) {

@@ -47,7 +47,10 @@ func (p *Parser) Reset() {
 	p.used, p.filled = 0, 0
 }
 
-// room returns the last chunk, which is a new one if need be.
+// room returns the last chunk, which is a new one if need be. Inlined, its
+// calls would cost parsePrefix's loops a dispatcher in the sandbox.
+//
+//go:noinline
 func (p *Parser) room() *chunk {
 	if len(p.chunks) == 0 || p.used == len(chunk{}) {
 		p.chunks, p.used = append(p.chunks, new(chunk)), 0
@@ -83,10 +86,13 @@ func (p *Parser) Parse(text string) (*Value, error) {
 	return v, err
 }
 
-// ParseString is Parse for the content of a string in one of the Parser's trees.
+// ParseString is Parse for the content of a string in one of the Parser's trees. The new
+// tree may share the string's memory, and so lasts only until the string's Text is called.
 func (p *Parser) ParseString(s *Value) (*Value, error) {
 	if s.escaped {
-		if v, end, err := parsePrefix[quoted](p, p.pad(s.text), 0); err == nil && end == len(s.text) {
+		// Every scan stops at the string's closing quote, as it would at the padding further on.
+		inPlace := padded(unsafe.String(unsafe.StringData(s.text), len(s.text)+padding))
+		if v, end, err := parsePrefix[quoted](p, inPlace, 0); err == nil && end == len(s.text) {
 			return v, nil
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/gradebox/gradebox/graders/builtin/internal/substring"
 )
 
 // A padded text is a Parser's own copy, followed by zeros at which every scan stops.
@@ -14,7 +12,7 @@ import (
 // the complement (^) of the offset of the fault.
 type padded string
 
-const padding = 16
+const padding = 32
 
 // Eight bytes are examined at once, as a word; a finding is a byte's high bit.
 const (
@@ -24,16 +22,18 @@ const (
 
 // special finds the first quote, backslash or control character of a word.
 func special(word uint64) uint64 {
-	return (((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones) | (word - ones*' ')) &^ word & highs
+	return (((word ^ ones*2) - ones*'!') | ((word ^ ones*'\\') - ones)) &^ word & highs // 2 swaps the quote and the space
 }
 
-// mayClose finds the quotes in a word, but for those after just one backslash, given
-// the words that start two bytes and one byte before it. It may find the byte after one too.
-func mayClose(twoBefore, before, word uint64) uint64 {
-	quote := word ^ ones*'"'
-	escaped := quote | (before ^ ones*'\\')
-	twice := escaped | (twoBefore ^ ones*'\\')
-	return (quote-ones)&^quote&^((escaped-ones)&^escaped) | (twice-ones)&^twice
+// allBut finds the bytes of a word other than c, which is ASCII. It may miss one that
+// follows a c, or follows another that it missed.
+func allBut(c byte, word uint64) uint64 { return (ones - 1 - (word ^ ones*uint64(c))) | word }
+
+// goesOn finds those of a word's last six bytes that cannot end a string: all but
+// quotes, which it is given, and the quotes after just one backslash. It may miss some.
+func goesOn(word, unquoted uint64) uint64 {
+	plain := allBut('\\', word) << 8
+	return unquoted | plain<<8&^plain
 }
 
 func firstOf(found uint64) int { return bits.TrailingZeros64(found) >> 3 }
@@ -81,23 +81,28 @@ func (t padded) scanEscaped(i int) int {
 
 // skipEscaped is scanEscaped for a string that is known to be valid. It does not
 // stop at each \" of JSON held in a string, which is most of a transcript.
+// Its words overlap, so that each holds the two bytes before the six that it stands for.
 func (t padded) skipEscaped(i int) int {
-	if t.at(i+1) != '"' { // prose, which has few quotes
-		i += substring.Index(string(t[i:]), `"`)
-	}
+	const six = highs &^ 0xffff
 	for i = max(i, 2); ; i++ {
-		var first, second uint64
-		for ; ; i += 16 {
+		var a, b, c, d uint64
+		for ; ; i += 24 {
 			near := t.from(i - 2)
-			first, second = mayClose(near.word(0), near.word(1), near.word(2)), mayClose(near.word(8), near.word(9), near.word(10))
-			if (first|second)&highs != 0 {
+			last, first, second, third := near.word(18), near.word(0), near.word(6), near.word(12)
+			if a, b, c, d = allBut('"', first), allBut('"', second), allBut('"', third), allBut('"', last); a&b&c&d&six == six {
+				continue // as prose mostly does
+			}
+			if a, b, c, d = goesOn(first, a), goesOn(second, b), goesOn(third, c), goesOn(last, d); a&b&c&d&six != six {
 				break
 			}
 		}
-		if first&highs == 0 {
-			i, first = i+8, second
+		if a&b&six == six {
+			i, a, b = i+12, c, d
 		}
-		i += firstOf(first & highs)
+		if a&six == six {
+			i, a = i+6, b
+		}
+		i += firstOf(six&^a) - 2
 		backslashes := 0
 		for t.at(i-1-backslashes) == '\\' {
 			backslashes++

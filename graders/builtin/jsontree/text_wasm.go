@@ -28,12 +28,15 @@ func (t padded) slice(start, end int) string {
 // the texts do, which is in bounds since no data lies at the very start of memory.
 func Equal(a, b string) bool {
 	n := len(a)
-	for x, y := unsafe.Pointer(unsafe.StringData(a)), unsafe.Pointer(unsafe.StringData(b)); n > 0 && len(a) == len(b); n -= 8 {
+	if n != len(b) {
+		return false
+	}
+	for x, y := unsafe.Pointer(unsafe.StringData(a)), unsafe.Pointer(unsafe.StringData(b)); n > 0; n -= 8 {
 		if (*(*uint64)(unsafe.Add(x, n-8))^*(*uint64)(unsafe.Add(y, n-8)))>>(-8*min(n, 8)&63) != 0 {
 			return false
 		}
 	}
-	return len(a) == len(b)
+	return true
 }
 
 // The two below write pointers as numbers, to do without write barriers. The collector

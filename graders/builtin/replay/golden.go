@@ -35,7 +35,7 @@ func (r reader) readVariant(v *jsontree.Value) error {
 	if v.Get("calls") == nil || !hasOnly(v, "answer", "calls", "golden", "status") {
 		return unknown("a golden of calls, answer and status", v)
 	}
-	return each(v.Get("calls"), func(c *jsontree.Value) error {
+	return r.each(v.Get("calls"), func(r reader, c *jsontree.Value) error {
 		var arguments *jsontree.Value
 		name := c.First
 		if name != nil && jsontree.Equal(name.Key, "arguments") {

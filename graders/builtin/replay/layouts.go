@@ -18,25 +18,25 @@ func (r reader) read(v *jsontree.Value) error {
 	r.restart(nil, nil)
 	switch {
 	case v.Kind == jsontree.Array:
-		return each(v, r.readItem)
+		return r.each(v, reader.readItem)
 	case v.Get("golden") != nil:
 		return r.readGolden(v)
 	case v.Get("toolCalls").Is(jsontree.Array) && v.Get("role") == nil:
 		r.restart(v.Get("answer"), v.Get("status"))
-		return each(v.Get("toolCalls"), r.readCall)
+		return r.each(v.Get("toolCalls"), reader.readCall)
 	case v.Get("messages").Is(jsontree.Array):
-		return each(v.Get("messages"), r.readItem)
+		return r.each(v.Get("messages"), reader.readItem)
 	case v.Get("choices").Is(jsontree.Array) && v.Get("choices").First.Get("message") != nil:
 		return r.readItem(v.Get("choices").First.Get("message"))
 	case v.Get("output").Is(jsontree.Array) && v.Get("name") == nil:
-		return each(v.Get("output"), r.readItem)
+		return r.each(v.Get("output"), reader.readItem)
 	case v.Kind == jsontree.Object:
 		return r.readItem(v)
 	}
 	return unknown("a list of messages or calls", v)
 }
 
-func each(list *jsontree.Value, read func(*jsontree.Value) error) error {
+func (r reader) each(list *jsontree.Value, read func(reader, *jsontree.Value) error) error {
 	if list == nil || list.Kind == jsontree.Null {
 		return nil
 	}
@@ -44,7 +44,7 @@ func each(list *jsontree.Value, read func(*jsontree.Value) error) error {
 		return unknown("a list", list)
 	}
 	for item := list.First; item != nil; item = item.Next {
-		if err := read(item); err != nil {
+		if err := read(r, item); err != nil {
 			return err
 		}
 	}
@@ -80,7 +80,7 @@ func (r reader) readAssistant(message *jsontree.Value) (err error) {
 		switch key := member.Key; {
 		case jsontree.Equal(key, "content"), key == "refusal":
 			if hasContent, r.said = true, append(r.said, member); member.Kind > jsontree.String {
-				err = each(member, r.readContent)
+				err = r.each(member, reader.readContent)
 			}
 		case jsontree.Equal(key, "tool_calls"), key == "toolCalls":
 			calls = member
@@ -96,10 +96,10 @@ func (r reader) readAssistant(message *jsontree.Value) (err error) {
 	if err == nil && legacyCall.Is(jsontree.Object) {
 		err = r.readCall(legacyCall)
 	}
-	if err != nil {
+	if err != nil || calls == nil {
 		return err
 	}
-	return each(calls, r.readCall)
+	return r.each(calls, reader.readCall)
 }
 
 func (r reader) readContent(block *jsontree.Value) error {
