@@ -54,16 +54,15 @@ func (r *Reader) Read(ref, until Ref) (*Record, error) {
 	return &r.record, nil
 }
 
-// load returns at least need bytes from at, which is in the file. They may run on into the tail.
+// load returns at least need bytes of the file from at.
 func (r *Reader) load(at, need, ahead int64) ([]byte, error) {
-	if s := r.spool; at < r.start || at+need > r.start+int64(len(r.window)) {
-		size := min(max(need, ahead), s.filed-at)
-		r.start, r.window = at, slices.Grow(r.window[:0], int(max(size, need)))[:size]
-		if _, err := s.file.ReadAt(r.window, at); err != nil {
+	if at < r.start || at+need > r.start+int64(len(r.window)) {
+		size := int(min(max(need, ahead), r.spool.filed-at))
+		r.start, r.window = at, slices.Grow(r.window[:0], size)[:size]
+		if _, err := r.spool.file.ReadAt(r.window, at); err != nil {
 			r.window = nil
 			return nil, err
 		}
-		r.window = append(r.window, s.tail[:max(need-size, 0)]...)
 	}
 	return r.window[at-r.start:], nil
 }

@@ -40,7 +40,7 @@ type Spool struct {
 	head   []byte   // the first records
 	file   *os.File // the next ones
 	filed  int64    // the length of file
-	tail   []byte   // what is not yet in file, which may start inside a record
+	tail   []byte   // the last ones, not yet in file
 	codec  codec
 }
 
@@ -83,11 +83,9 @@ func (s *Spool) flush() (err error) {
 		// With no name the file cannot outlive a kill. Windows refuses, so Close tries again.
 		_ = os.Remove(s.file.Name())
 	}
-	// The system caches aligned writes in large pieces, which costs a quarter less.
-	whole := len(s.tail) / tailSize * tailSize
-	_, err = s.file.Write(s.tail[:whole])
-	s.filed += int64(whole)
-	s.tail, s.codec.previous = append(s.tail[:0], s.tail[whole:]...), nil
+	_, err = s.file.Write(s.tail)
+	s.filed += int64(len(s.tail))
+	s.tail, s.codec.previous = s.tail[:0], nil
 	return err
 }
 

@@ -2,7 +2,6 @@ package spool
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -62,20 +61,6 @@ func TestRecordsComeBackFromMemoryFileAndTail(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(temp); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
-	}
-}
-
-func TestARecordMayBeCutAnywhereBetweenFileAndTail(t *testing.T) {
-	want := canon.String("cut in two")
-	for short := range 40 {
-		spool := New(0)
-		defer spool.Close()
-		_, first := spool.Append(Record{Values: []canon.Value{{Data: make([]byte, tailSize-short)}}})
-		ref, second := spool.Append(Record{Values: []canon.Value{want}})
-		got, err := spool.Reader().Read(ref, 0)
-		if err = errors.Join(first, second, err); err != nil || !bytes.Equal(got.Values[0].Data, want.Data) {
-			t.Errorf("%d bytes short of a write: got %v, %v", short, got, err)
-		}
 	}
 }
 
