@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 
@@ -34,6 +35,7 @@ func init() {
 	}
 	sections["replay"] = func(b *bench) {
 		b.againstLoop("replay", "calls", 100_000, "")
+		b.againstLoop("replay", "unprompted", 100_000, "")
 		b.againstLoop("replay", "conversations", 100_000, "")
 	}
 }
@@ -44,6 +46,7 @@ func (b *bench) againstLoop(grader, kind string, count int, options string) {
 	campaign := b.write(kind+"/campaign.toml", fmt.Sprintf("arm = [{ path = 'records.jsonl' }]\n[[grader]]\nuse = %q\n%s\n", grader, options))
 	b.timeWarm("gradebox "+grader+", "+kind, count, "run", campaign).against(
 		b.time("a Python loop", count, "python3", metricsScript("loop"), grader, records, orderSchema))
+	check(os.RemoveAll(b.path(kind)))
 }
 
 func (b *bench) metricsWorkload(kind string, count int) string {

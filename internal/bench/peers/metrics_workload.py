@@ -8,7 +8,7 @@ import json
 import random
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -35,14 +35,14 @@ def sets() -> Pairs:
         yield json.dumps(random.sample(names, 5 if random.random() < 0.3 else 6)), names
 
 
-def transcripts(shared: Path, whole: bool) -> Pairs:
-    """Yield tau-bench's conversations, or only their tool-calling messages, and the calls."""
+def transcripts(shared: Path, keep: Callable[[dict[str, Any]], bool]) -> Pairs:
+    """Yield the kept messages of tau-bench's conversations, and the calls."""
     runs = json.loads(subprocess.check_output(["zstd", "-dc", shared / "data/tau-bench/gpt-4o-airline.json.zst"]))
     for run in cycle(runs):
-        calling = [message for message in run["traj"] if message.get("tool_calls")]
-        functions = [call["function"] for message in calling for call in message["tool_calls"]]
+        messages = list(filter(keep, run["traj"]))
+        functions = [call["function"] for message in messages for call in message.get("tool_calls") or ()]
         calls = [{"name": f["name"], "arguments": json.loads(f["arguments"])} for f in functions]
-        yield run["traj"] if whole else calling, {"golden": 1, "calls": calls[: -1 if random.random() < 0.3 else None]}
+        yield messages, {"golden": 1, "calls": calls[: -1 if random.random() < 0.3 else None]}
 
 
 def main(shared: Path, kind: str, count: int, folder: Path) -> None:
@@ -58,8 +58,9 @@ def main(shared: Path, kind: str, count: int, folder: Path) -> None:
     pairs = {
         "orders": orders(),
         "sets": sets(),
-        "calls": transcripts(shared, False),
-        "conversations": transcripts(shared, True),
+        "calls": transcripts(shared, lambda message: bool(message.get("tool_calls"))),
+        "unprompted": transcripts(shared, lambda message: message["role"] != "system"),
+        "conversations": transcripts(shared, lambda _: True),
     }
     with open(folder / "records.jsonl", "w") as records:
         for i, (output, expected) in zip(range(count), pairs[kind]):
