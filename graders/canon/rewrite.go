@@ -1,10 +1,11 @@
 package canon
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"unsafe"
 )
 
 // MaxDepth is how deeply the arrays and objects of a Value may nest.
@@ -20,9 +21,10 @@ type Rewriter struct {
 	scratch   []byte
 }
 
-// A member is a key and where its `"key":value,` lies in the output.
+// A member is a key and where its `"key":value,` lies in the output. At four words it
+// stays in registers, so its key is a string that shares the memory of the text or of keys.
 type member struct {
-	key        []byte
+	key        string
 	start, end int
 }
 
@@ -103,11 +105,12 @@ func (r *Rewriter) object(i, depth int) int {
 		if value < 0 {
 			return -1
 		}
-		start, key := len(r.out), quoted[1:len(quoted)-1]
+		start, text := len(r.out), quoted[1:len(quoted)-1]
 		if decoded := len(r.keys); escapes != NoEscapes {
 			r.keys = AppendText(r.keys, quoted)
-			key = r.keys[decoded:]
+			text = r.keys[decoded:]
 		}
+		key := unsafe.String(unsafe.SliceData(text), len(text))
 		r.addString(quoted, escapes)
 		r.out = append(r.out, ':')
 		if i, more = Next(r.text, r.value(value, depth), '{'); i < 0 {
@@ -126,18 +129,18 @@ func (r *Rewriter) object(i, depth int) int {
 }
 
 // less is bytewise order. The first byte mostly settles it, with no call.
-func less(a, b []byte) bool {
+func less(a, b string) bool {
 	if len(a) > 0 && len(b) > 0 && a[0] != b[0] {
 		return a[0] < b[0]
 	}
-	return string(a) < string(b)
+	return a < b
 }
 
 // sort puts the members that end the output in the order of their keys.
 func (r *Rewriter) sort(members []member) (ok bool) {
 	start := members[0].start
 	if len(members) > 12 { // sorted beforehand, they take linear time below
-		slices.SortFunc(members, func(a, b member) int { return bytes.Compare(a.key, b.key) })
+		slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
 	}
 	for i := 1; i < len(members); i++ {
 		m, j := members[i], i
