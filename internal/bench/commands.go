@@ -12,10 +12,10 @@ func init() {
 	sections["commands"] = func(b *bench) {
 		fixtures := b.path("fixtures")
 		check(os.CopyFS(fixtures, os.DirFS(filepath.Join(testenv.Root(), "fixtures"))))
-		b.timeWarm("--version", 1, "--version")
-		b.timeWarm("try", 1, "try", "number", "--output", "1", "--expected", "1")
-		b.timeWarm("bless", 1, "bless", filepath.Join(fixtures, "replay"))
-		b.time("run, with no cache", 120, "env", "GRADEBOX_CACHE=cache", b.gradebox, "run", filepath.Join(fixtures, "arithmetic"))
+		b.time(b.ours("--version", 1, "--version"))
+		b.time(b.ours("try", 1, "try", "number", "--output", "1", "--expected", "1"))
+		b.time(b.ours("bless", 1, "bless", filepath.Join(fixtures, "replay")))
+		b.time(newJob("run, with no cache", 120, "env", "GRADEBOX_CACHE=cache", b.gradebox, "run", filepath.Join(fixtures, "arithmetic")))
 		b.commandsOn("small", filepath.Join(fixtures, "arithmetic"), 120, "old.jsonl", "new.jsonl")
 		cases := b.scaled(500_000)
 		b.commandsOn("large", b.workload(cases), 2*cases, "a.jsonl", "b.jsonl")
@@ -34,6 +34,6 @@ func (b *bench) commandsOn(size, dir string, outputs int, baseline, candidate st
 		{"init", filepath.Join(dir, baseline), filepath.Join(dir, candidate)},
 		{"unpack", bundle, "-o", "unpacked"},
 	} {
-		b.timeWarm(args[0]+", "+size, outputs, args...)
+		b.time(b.ours(args[0]+", "+size, outputs, args...))
 	}
 }

@@ -20,7 +20,7 @@ func init() {
 	sections["formats"] = func(b *bench) {
 		cases := b.scaled(500_000)
 		workload := b.workload(cases)
-		lines := b.timeWarm("JSON Lines", 2*cases, "run", workload)
+		lines := b.ours("JSON Lines", 2*cases, "run", workload)
 		for _, format := range fileFormats {
 			campaign := format.settings + "\n[[grader]]\nuse = 'number'\n"
 			for _, arm := range []string{"a", "b"} {
@@ -31,7 +31,7 @@ func init() {
 				// Aligned text cannot be shuffled, so the arms differ in score from the other formats'.
 				convert(filepath.Join(workload, "a.jsonl"), b.path("formats", "expected.txt"), textOf(func(r *workloadRecord) string { return r.Expected }))
 			}
-			b.timeWarm(format.label, 2*cases, "run", b.write(filepath.Join("formats", "campaign.toml"), campaign)).against(lines)
+			b.compare(lines, b.ours(format.label, 2*cases, "run", b.write(filepath.Join("formats", "campaign.toml"), campaign)))
 			check(os.RemoveAll(b.path("formats")))
 		}
 	}

@@ -12,9 +12,8 @@ import (
 
 func init() {
 	sections["lineage"] = func(b *bench) {
-		dir := b.path("sealed")
-		check(os.CopyFS(dir, os.DirFS(filepath.Join(testenv.Root(), "fixtures", "arithmetic"))))
-		plain := b.timeWarm("run, not sealed", 120, "run", dir)
+		plain, dir := filepath.Join(testenv.Root(), "fixtures", "arithmetic"), b.path("sealed")
+		check(os.CopyFS(dir, os.DirFS(plain)))
 		do(dir, b.gradebox, "seal", ".")
 		do(dir, b.gradebox, "run", ".")
 
@@ -38,8 +37,8 @@ func init() {
 		seal.Looks = 2 * count
 		check(l.Append(append(rows, &ledger.Row{Kind: ledger.Sealed, Seal: &seal})...))
 
-		sealed := b.timeWarm(fmt.Sprintf("run, with %d ledger rows", count), 120, "run", dir)
-		fmt.Printf("    the ledger adds %d ms\n", (sealed.wall - plain.wall).Milliseconds())
-		b.timeWarm("audit", count, "audit", dir)
+		runs := b.time(b.ours("run, not sealed", 120, "run", plain), b.ours(fmt.Sprintf("run, with %d ledger rows", count), 120, "run", dir))
+		fmt.Printf("    the ledger adds %d ms\n", (runs[1].median().wall - runs[0].median().wall).Milliseconds())
+		b.time(b.ours("audit", count, "audit", dir))
 	}
 }

@@ -24,8 +24,8 @@ func init() {
 		for _, metric := range []string{"bleu", "chrf"} {
 			campaign := b.write("translations/"+metric+".toml",
 				fmt.Sprintf("cases = [{ path = 'reference.txt' }]\narm = [{ path = 'output.txt' }]\ngrader = [{ use = %q }]\n", metric))
-			b.timeWarm("gradebox "+metric, count, "run", campaign).against(
-				b.time("sacrebleu", count, "sacrebleu", filepath.Join(dir, "reference.txt"), "-i", filepath.Join(dir, "output.txt"), "-m", metric))
+			b.compare(b.ours("gradebox "+metric, count, "run", campaign),
+				newJob("sacrebleu", count, "sacrebleu", filepath.Join(dir, "reference.txt"), "-i", filepath.Join(dir, "output.txt"), "-m", metric))
 		}
 	}
 	sections["structured"] = func(b *bench) {
@@ -44,8 +44,8 @@ func (b *bench) againstLoop(grader, kind string, count int, options string) {
 	count = b.scaled(count)
 	records := filepath.Join(b.metricsWorkload(kind, count), "records.jsonl")
 	campaign := b.write(kind+"/campaign.toml", fmt.Sprintf("arm = [{ path = 'records.jsonl' }]\n[[grader]]\nuse = %q\n%s\n", grader, options))
-	b.timeWarm("gradebox "+grader+", "+kind, count, "run", campaign).against(
-		b.time("a Python loop", count, "python3", metricsScript("loop"), grader, records, orderSchema))
+	b.compare(b.ours("gradebox "+grader+", "+kind, count, "run", campaign),
+		newJob("a Python loop", count, "python3", metricsScript("loop"), grader, records, orderSchema))
 	check(os.RemoveAll(b.path(kind)))
 }
 

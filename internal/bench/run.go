@@ -10,17 +10,15 @@ func init() {
 	sections["run"] = func(b *bench) {
 		cases := b.scaled(500_000)
 		dir := b.workload(cases)
-		ours := b.timeWarm("gradebox run", 2*cases, "run", dir)
-		python := b.time("loop.py", 2*cases, "python3", filepath.Join(b.shared, "bench", "loop.py"), dir)
-		node := b.time("loop.mjs", 2*cases, "node", filepath.Join(b.shared, "bench", "loop.mjs"), dir)
-		ours.against(python)
-		ours.against(node)
-		b.timeWarm("gradebox run, GSM8K's four arms", 4*1319, "run", b.gsm8k())
+		b.compare(b.ours("gradebox run", 2*cases, "run", dir),
+			newJob("loop.py", 2*cases, "python3", filepath.Join(b.shared, "bench", "loop.py"), dir),
+			newJob("loop.mjs", 2*cases, "node", filepath.Join(b.shared, "bench", "loop.mjs"), dir))
+		b.time(b.ours("gradebox run, GSM8K's four arms", 4*1319, "run", b.gsm8k()))
 	}
 	sections["scale"] = func(b *bench) {
 		cases := b.scaled(500_000)
-		one := b.timeWarm("gradebox run", 2*cases, "run", b.workload(cases))
-		b.timeWarm("ten times the outputs", 20*cases, "run", b.workload(10*cases)).against(one)
+		b.compare(b.ours("gradebox run", 2*cases, "run", b.workload(cases)),
+			b.ours("ten times the outputs", 20*cases, "run", b.workload(10*cases)))
 	}
 }
 

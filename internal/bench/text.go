@@ -35,8 +35,8 @@ func init() {
 		for _, t := range textBenchmarks {
 			count, records := b.scaled(counts[t.records]), b.path(t.records+".jsonl")
 			campaign := b.write(t.name+".toml", fmt.Sprintf("arm = [{ path = %q }]\n[[grader]]\n%s\n", records, t.grader))
-			b.timeWarm("gradebox "+t.name, count, "run", campaign).against(
-				b.time("a Python loop", count, "python3", peer("text_loop.py"), t.name, records))
+			b.compare(b.ours("gradebox "+t.name, count, "run", campaign),
+				newJob("a Python loop", count, "python3", peer("text_loop.py"), t.name, records))
 		}
 	}
 }
